@@ -1,0 +1,31 @@
+// What a benchmark is, and how it is timed.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace lockstep::bench {
+
+struct Result {
+  double value = 0;
+  std::string unit;
+  std::string baseline;                  ///< What it is compared with, or why nothing is.
+  std::optional<double> baseline_value;  ///< In the same unit.
+  bool lower_is_better = false;
+};
+
+struct Benchmark {
+  std::string name;
+  bool needs_gpu = false;
+  std::function<Result()> run;
+};
+
+/// The median wall-clock time of `work`, after warming up.
+double median_seconds(const std::function<void()>& work, int runs = 11);
+
+/// The median time that the GPU spends on what `enqueue` puts on the default stream, warm.
+double median_device_seconds(const std::function<void()>& enqueue, int runs = 21);
+
+}  // namespace lockstep::bench
