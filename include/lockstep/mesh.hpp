@@ -1,0 +1,10 @@
+// Hexahedral meshes: where they come from, how their elements meet, and what shape they have.
+#pragma once
+
+#include <lockstep/mesh/geometry.hpp>
+#include <lockstep/mesh/hexahedron.hpp>
+#include <lockstep/mesh/labels.hpp>
+#include <lockstep/mesh/load.hpp>
+#include <lockstep/mesh/matching.hpp>
+#include <lockstep/mesh/mesh.hpp>
+#include <lockstep/mesh/topology.hpp>

@@ -1,0 +1,67 @@
+// A mesh as its file describes it. Elements count from 0 here, and from 1 in messages.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include <lockstep/mesh/hexahedron.hpp>
+
+namespace lockstep {
+
+using Point = std::array<double, 3>;
+
+/// Every part of every element can then be numbered in 32 bits.
+inline constexpr std::int64_t max_element_count = std::int64_t{1} << 26;
+
+struct ElementFace {
+  std::int32_t element = 0;
+  int face = 0;
+
+  friend auto operator<=>(const ElementFace&, const ElementFace&) = default;
+};
+
+struct CurvedEdge {
+  enum class Kind : std::uint8_t {
+    midside,  ///< The parabola through `midpoint`.
+    arc,      ///< The shorter arc of `radius` in the xy-plane; z stays linear.
+  };
+
+  std::int32_t element = 0;
+  std::uint8_t from = 0;  ///< The corner at which the edge starts.
+  std::uint8_t to = 0;    ///< The corner at which it ends.
+  Kind kind = Kind::midside;
+  Point midpoint{};
+  double radius = 0;  ///< Positive if the arc bulges to the right, seen from above.
+};
+
+/// Two outer faces that count as one.
+struct PeriodicPair {
+  ElementFace face;
+  ElementFace partner;
+  Orientation orientation = 0;  ///< From `face` to `partner`.
+};
+
+/// A named set of faces. Sets may overlap.
+struct Label {
+  std::string name;
+  std::vector<std::string> aliases;
+  std::vector<ElementFace> faces;
+};
+
+struct Mesh {
+  std::string name;  ///< The file or built-in mesh, for messages.
+  std::vector<std::array<Point, 8>> corners;
+  /// Corners with the same id are one vertex; periodic images have different ids. Ids lie in
+  /// [0, 8 element_count()). `match_vertices` finds them from the positions.
+  std::vector<std::array<std::int32_t, 8>> vertices;
+  std::vector<CurvedEdge> curved_edges;  ///< In ascending order of element.
+  std::vector<PeriodicPair> periodic_pairs;
+  std::vector<Label> labels;  ///< In the order in which they are reported.
+
+  std::int64_t element_count() const { return static_cast<std::int64_t>(corners.size()); }
+};
+
+}  // namespace lockstep
