@@ -1,0 +1,17 @@
+// Primitives for GPU kernels that give the same bits on every run, and on the host executor.
+// docs/kernels.md is the guide.
+#pragma once
+
+#include <lockstep/coop/arithmetic.hpp>
+#include <lockstep/coop/atomics.hpp>
+#include <lockstep/coop/barrier.hpp>
+#include <lockstep/coop/exact_sum.hpp>
+#include <lockstep/coop/float_mode.hpp>
+#include <lockstep/coop/lane_collectives.hpp>
+#include <lockstep/coop/launch.hpp>
+#include <lockstep/coop/matrix.hpp>
+#include <lockstep/coop/operations.hpp>
+#include <lockstep/coop/queries.hpp>
+#include <lockstep/coop/shuffle.hpp>
+#include <lockstep/coop/statistics.hpp>
+#include <lockstep/coop/vote.hpp>

@@ -1,0 +1,86 @@
+// IEEE operations, rounded to nearest, that no compiler flag can fuse, split or reorder.
+// On the host they need the CPU's default mode, which the executor and StrictFloatMode set.
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include <lockstep/coop/config.hpp>
+
+namespace lockstep {
+
+template <class T>
+concept Real = std::is_same_v<T, float> || std::is_same_v<T, double>;
+
+namespace detail {
+
+/// Hides from the host compiler where a value comes from and where it goes.
+template <Real T>
+inline T opaque(T value) {
+#ifdef __x86_64__
+  asm volatile("" : "+x"(value));
+#else
+  asm volatile("" : "+w"(value));
+#endif
+  return value;
+}
+
+template <Real T>
+inline T host_fma(T a, T b, T c) {
+#if defined(__FMA__) || defined(__aarch64__)
+  return opaque(std::fma(opaque(a), opaque(b), opaque(c)));
+#else
+  // Without the instruction, Clang's fast-math splits a direct call into a product and a sum.
+  T (*volatile const library_fma)(T, T, T) = std::fma;
+  return library_fma(a, b, c);
+#endif
+}
+
+}  // namespace detail
+
+// The f32 forms are written in PTX because --use_fast_math makes the intrinsics flush subnormals.
+
+template <Real T>
+LOCKSTEP_DEVICE T add(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("add.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+  } else {
+    return __dadd_rn(a, b);
+  }
+#else
+  return detail::opaque(detail::opaque(a) + detail::opaque(b));
+#endif
+}
+
+template <Real T>
+LOCKSTEP_DEVICE T mul(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+  } else {
+    return __dmul_rn(a, b);
+  }
+#else
+  return detail::opaque(detail::opaque(a) * detail::opaque(b));
+#endif
+}
+
+/// a * b + c, rounded once.
+template <Real T>
+LOCKSTEP_DEVICE T fma(T a, T b, T c) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("fma.rn.f32 %0, %1, %2, %0;" : "+f"(c) : "f"(a), "f"(b));
+    return c;
+  } else {
+    return __fma_rn(a, b, c);
+  }
+#else
+  return detail::host_fma(a, b, c);
+#endif
+}
+
+}  // namespace lockstep

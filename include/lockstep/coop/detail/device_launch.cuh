@@ -1,0 +1,74 @@
+// The __global__ function around a kernel object. Everything here is static, so that a launch and
+// its fault word belong to the same module.
+#pragma once
+
+#include <cstddef>
+
+#include <lockstep/coop/detail/device_modules.hpp>
+#include <lockstep/coop/device.hpp>
+#include <lockstep/coop/launch_config.hpp>
+
+namespace lockstep::detail {
+
+/// nvcc takes 0 for "not given".
+template <class Kernel>
+inline constexpr int min_blocks_of = 0;
+template <class Kernel>
+  requires requires { Kernel::min_blocks; }
+inline constexpr int min_blocks_of<Kernel> = Kernel::min_blocks;
+
+template <class Kernel>
+inline constexpr int thread_bound_of = BoundedKernel<Kernel> ? max_threads_of<Kernel> : 0;
+
+template <class Kernel, class... Args>
+static __global__ void __launch_bounds__(thread_bound_of<Kernel>, min_blocks_of<Kernel>)
+    kernel_entry(const __grid_constant__ Kernel kernel, const __grid_constant__ Args... args) {
+  kernel(args...);
+}
+
+inline std::size_t static_shared_bytes(const void* entry) {
+  cudaFuncAttributes attributes{};
+  check_cuda(cudaFuncGetAttributes(&attributes, entry), "loading a kernel");
+  return attributes.sharedSizeBytes;
+}
+
+/// Raises the kernel's limit to the device's, not to this launch's need, which could lower it
+/// under a launch from another thread.
+inline void allow_shared_memory(const void* entry, std::size_t fixed, std::size_t requested) {
+  constexpr std::size_t default_limit = 48 << 10;
+  if (requested <= default_limit - fixed) return;
+  int device = 0;
+  int limit = 0;
+  check_cuda(cudaGetDevice(&device), "finding the GPU");
+  check_cuda(cudaDeviceGetAttribute(&limit, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
+             "asking for the GPU's shared memory");
+  const int available = limit - static_cast<int>(fixed);
+  if (requested > static_cast<std::size_t>(available)) {
+    throw InputError("cannot launch with " + std::to_string(requested) +
+                     " bytes of shared memory: this GPU leaves the kernel " +
+                     std::to_string(available));
+  }
+  check_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, available),
+             "raising a kernel's shared memory");
+}
+
+inline dim3 to_cuda(const Extent& extent) {
+  return {static_cast<unsigned>(extent.x), static_cast<unsigned>(extent.y),
+          static_cast<unsigned>(extent.z)};
+}
+
+template <class Kernel, class... Args>
+static void launch_on_device(const LaunchConfig& config, const Kernel& kernel, Args&... args) {
+  const auto* entry = reinterpret_cast<const void*>(&kernel_entry<Kernel, Args...>);
+  if (config.shared_bytes > 0) {
+    static const std::size_t fixed = static_shared_bytes(entry);
+    allow_shared_memory(entry, fixed, config.shared_bytes);
+  }
+  void* parameters[] = {const_cast<Kernel*>(&kernel), static_cast<void*>(&args)...};
+  check_cuda(cudaLaunchKernel(entry, to_cuda(config.blocks), to_cuda(config.threads), parameters,
+                              config.shared_bytes, config.stream),
+             "launching a kernel");
+  enlist_this_module();
+}
+
+}  // namespace lockstep::detail

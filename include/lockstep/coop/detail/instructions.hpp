@@ -1,0 +1,158 @@
+// The instructions through which threads meet, each beside its host twin. Everything built on
+// them is one source for both sides.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string>
+
+#include <lockstep/coop/queries.hpp>
+
+namespace lockstep::detail {
+
+template <lane::Fill Lanes>
+LOCKSTEP_DEVICE std::uint32_t existing_lanes() {
+  return 0xffffffffU >> (lane::width - lane::subgroup_size<Lanes>());
+}
+
+/// Reports misuse on the executor. A GPU carries on.
+LOCKSTEP_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] const Call& call,
+                            [[maybe_unused]] const char* requirement,
+                            [[maybe_unused]] long long actual) {
+#ifndef __CUDA_ARCH__
+  if (!condition) {
+    executor::reject_argument(call, std::string(requirement) + ", not " + std::to_string(actual));
+  }
+#endif
+}
+
+template <lane::Fill Lanes>
+inline void check_fill(const Call& call) {
+  if constexpr (Lanes == lane::full) {
+    const int lanes = lane::subgroup_size();
+    expect(lanes == lane::width, call, "the sub-group must have all 32 lanes", lanes);
+  }
+}
+
+/// A width as an int. On a GPU, one that is not valid counts as 32.
+template <class Width>
+LOCKSTEP_DEVICE int segment_width(Width width, const Call& call) {
+  const int low_bits = static_cast<int>(width & 63);
+  const bool valid = width == (width & 63) && low_bits != 0 && (low_bits & (low_bits - 1)) == 0;
+  expect(valid, call, "the width must be 1, 2, 4, 8, 16 or 32", static_cast<long long>(width));
+  return valid ? low_bits : lane::width;
+}
+
+template <lane::Fill Lanes>
+LOCKSTEP_DEVICE void lane_barrier([[maybe_unused]] const Call& call) {
+#ifdef __CUDA_ARCH__
+  __syncwarp(existing_lanes<Lanes>());
+#else
+  check_fill<Lanes>(call);
+  executor::barrier(Scope::lanes, call);
+#endif
+}
+
+LOCKSTEP_DEVICE void block_barrier([[maybe_unused]] const Call& call) {
+#ifdef __CUDA_ARCH__
+  __syncthreads();
+#else
+  executor::barrier(Scope::block, call);
+#endif
+}
+
+enum class Shuffle { index, up, down, exchange };
+
+/// The lane that shfl.sync reads, for an operand that is below the width.
+template <Shuffle Mode>
+LOCKSTEP_DEVICE int source_lane(int operand, int width) {
+  const int self = lane::id();
+  const int position = self & (width - 1);
+  if constexpr (Mode == Shuffle::index) {
+    return self - position + operand;
+  } else if constexpr (Mode == Shuffle::up) {
+    return position >= operand ? self - operand : self;
+  } else if constexpr (Mode == Shuffle::down) {
+    return position + operand < width ? self + operand : self;
+  } else {
+    return self ^ operand;
+  }
+}
+
+#ifdef __CUDA_ARCH__
+template <Shuffle Mode>
+__device__ __forceinline__ unsigned shuffle_word(unsigned lanes, unsigned word, int operand,
+                                                 int width) {
+  if constexpr (Mode == Shuffle::index) {
+    return __shfl_sync(lanes, word, operand, width);
+  } else if constexpr (Mode == Shuffle::up) {
+    return __shfl_up_sync(lanes, word, operand, width);
+  } else if constexpr (Mode == Shuffle::down) {
+    return __shfl_down_sync(lanes, word, operand, width);
+  } else {
+    return __shfl_xor_sync(lanes, word, operand, width);
+  }
+}
+#endif
+
+template <std::size_t Bytes>
+struct ShuffleRequest {
+  const void* value;
+  void* result;
+  int source;
+
+  static void complete(void* const* requests, int count) {
+    for (int lane = 0; lane < count; ++lane) {
+      const auto& request = *static_cast<const ShuffleRequest*>(requests[lane]);
+      if (request.source < count) {
+        const auto& source = *static_cast<const ShuffleRequest*>(requests[request.source]);
+        std::memcpy(request.result, source.value, Bytes);
+      } else {
+        std::memset(request.result, 0xff, Bytes);
+      }
+    }
+  }
+};
+
+/// shfl.sync on each word of a value. What it reads from an absent lane is garbage.
+template <Shuffle Mode, lane::Fill Lanes, class T>
+LOCKSTEP_DEVICE T shuffle_words(const T& value, int operand, int width,
+                                [[maybe_unused]] const Call& call) {
+  T result = value;
+#ifdef __CUDA_ARCH__
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+  LOCKSTEP_UNROLL
+  for (unsigned& word : words) {
+    word = shuffle_word<Mode>(existing_lanes<Lanes>(), word, operand, width);
+  }
+  memcpy(static_cast<void*>(&result), words, sizeof(T));
+#else
+  check_fill<Lanes>(call);
+  ShuffleRequest<sizeof(T)> request{&value, &result, source_lane<Mode>(operand, width)};
+  executor::meet_lanes(call, &request, request.complete);
+#endif
+  return result;
+}
+
+inline void complete_ballot(void* const* votes, int count) {
+  std::uint32_t ballot = 0;
+  for (int lane = 0; lane < count; ++lane) {
+    ballot |= *static_cast<const std::uint32_t*>(votes[lane]) << lane;
+  }
+  for (int lane = 0; lane < count; ++lane) *static_cast<std::uint32_t*>(votes[lane]) = ballot;
+}
+
+template <lane::Fill Lanes>
+LOCKSTEP_DEVICE std::uint32_t ballot_word(bool vote, [[maybe_unused]] const Call& call) {
+#ifdef __CUDA_ARCH__
+  return __ballot_sync(existing_lanes<Lanes>(), vote);
+#else
+  check_fill<Lanes>(call);
+  std::uint32_t word = vote ? 1 : 0;
+  executor::meet_lanes(call, &word, complete_ballot);
+  return word;
+#endif
+}
+
+}  // namespace lockstep::detail

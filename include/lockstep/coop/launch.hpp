@@ -1,0 +1,59 @@
+// Runs a kernel: an object with a const LOCKSTEP_DEVICE operator(), which every thread calls with
+// the launch's arguments. It may have `static constexpr int max_threads` and, with that,
+// `min_blocks`, which become its __launch_bounds__.
+#pragma once
+
+#include <cstdint>
+
+#include <lockstep/coop/detail/device_modules.hpp>
+#include <lockstep/coop/detail/executor.hpp>
+#include <lockstep/coop/errors.hpp>
+#include <lockstep/coop/launch_config.hpp>
+
+#ifdef __CUDACC__
+#include <lockstep/coop/detail/device_launch.cuh>
+#endif
+
+namespace lockstep {
+
+/// Returns when the kernel has finished. Throws MisuseError, FaultError or what the kernel threw.
+template <class Kernel, class... Args>
+void launch(const OnHost& host, const LaunchConfig& config, const Kernel& kernel,
+            const Args... args) {
+  detail::check_shape(config, detail::max_threads_of<Kernel>);
+  const auto body = [&] { kernel(args...); };
+  using Body = decltype(body);
+  detail::executor::run(
+      host, config, [](const void* closure) { (*static_cast<Body*>(closure))(); }, &body);
+}
+
+/// Enqueues the kernel on the stream. It neither allocates nor waits, so a graph can capture it.
+/// In a file that nvcc did not compile, it throws DeviceError.
+template <class Kernel, class... Args>
+static void launch(OnDevice /*device*/, const LaunchConfig& config,
+                   [[maybe_unused]] const Kernel& kernel, [[maybe_unused]] Args... args) {
+  detail::check_shape(config, detail::max_threads_of<Kernel>);
+#ifdef __CUDACC__
+  if (config.blocks.count() > 0) detail::launch_on_device(config, kernel, args...);
+#else
+  throw DeviceError("cannot launch on the GPU from a file that nvcc did not compile");
+#endif
+}
+
+/// Nothing is left to wait for; it lets one source serve both sides.
+inline void synchronize(const OnHost& /*host*/, Stream /*stream*/ = nullptr) {}
+
+/// Waits for the stream. Throws DeviceError if a kernel crashed, and FaultError if one on this GPU
+/// has recorded a fault since the last call. That check copies one word for each .cu file that has
+/// launched or synchronized.
+static inline void synchronize(OnDevice /*device*/ = {}, Stream stream = nullptr) {
+  detail::enlist_this_module();
+  std::uint32_t first_fault = 0;
+  for (const auto take_fault : detail::DeviceModule::enlisted()) {
+    const std::uint32_t word = take_fault(stream);
+    if (first_fault == 0) first_fault = word;
+  }
+  if (first_fault != 0) throw FaultError(first_fault);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,167 @@
+// Runs one block at a time on one CPU thread, with a fiber for each kernel thread.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <random>
+#include <vector>
+
+#include <lockstep/coop/queries.hpp>
+#include <lockstep/coop/statistics.hpp>
+
+#include "coop/fiber.hpp"
+#include "coop/reports.hpp"
+#include "coop/shared_memory.hpp"
+
+namespace lockstep::detail::executor {
+
+/// What the blocks of a launch share.
+struct Launch {
+  OnHost options;
+  LaunchConfig config;
+  void (*thread_body)(const void*) = nullptr;
+  const void* closure = nullptr;
+
+  std::atomic<bool> failed = false;
+  std::atomic<std::uint64_t> progress = 0;  ///< Rises while any block does more than poll.
+  std::once_flag first_fault{};
+  std::exception_ptr fault = nullptr;
+};
+
+class BlockRunner {
+ public:
+  static constexpr int max_threads = 1024;
+
+  /// Throws what the kernel threw or a MisuseError, after every thread's stack has unwound.
+  void run(Launch& launch, int block_id);
+
+  /// The runner whose kernel thread is calling, or null.
+  static BlockRunner* active() { return active_runner; }
+
+  const ThreadView& thread() const { return running_->view; }
+  host::Statistics& statistics() { return statistics_; }
+
+  /// The one way in which threads wait for each other. Without `complete` it is a barrier.
+  void meet(Scope scope, const Call& call, void* contribution, Completion complete);
+  void poll_again(const Call& call, bool first_attempt);
+  void* scratch(std::size_t bytes);
+  void track(Access access, const void* address, std::size_t bytes, CallSite site);
+  void record_fault(std::uint32_t word, CallSite site);
+
+  /// Ends the block with an error that the kernel cannot catch.
+  [[noreturn]] void fail(const MisuseError& error);
+
+ private:
+  struct Thread {
+    ThreadView view;
+    const Call* waits_in = nullptr;
+    bool alive = false;
+    Fiber fiber;
+  };
+
+  struct Meeting {
+    int first_thread = 0;
+    int size = 0;
+    int arrived = 0;
+    const Call* call = nullptr;
+    std::uint64_t barriers_passed = 0;
+  };
+
+  /// Thrown through a waiting thread to unwind it.
+  struct Cancelled {};
+
+  void prepare(Launch& launch, int block_id);
+  static Fiber& thread_main(void* runner) noexcept;
+  void make_ready(int first_thread, int count);
+  Fiber& pick_next();
+  void suspend(const Call& call);
+  bool resume_pollers();
+  void diagnose_stall();
+  void cancel_threads();
+  void throw_unless_unwinding() const;
+
+  [[gnu::tls_model(
+      "initial-exec")]] static constinit inline thread_local BlockRunner* active_runner = nullptr;
+
+  Launch* launch_ = nullptr;
+  BlockView block_;
+  Fiber scheduler_;
+  std::array<Thread, max_threads> threads_;
+  Thread* running_ = nullptr;
+  int alive_ = 0;
+
+  std::array<Thread*, max_threads>
+      ready_{};  ///< A stack, so a sub-group runs on while it is in cache.
+  int ready_count_ = 0;
+  std::optional<std::minstd_rand> shuffler_;
+
+  Meeting block_meeting_;
+  std::array<Meeting, max_threads / lane::width> lane_meetings_;
+  std::array<void*, max_threads> contributions_{};
+
+  std::vector<int> pollers_;
+  std::uint64_t seen_progress_ = 0;
+  std::chrono::steady_clock::time_point idle_since_;
+
+  SharedMemory shared_memory_;
+  std::map<std::size_t, AlignedBytes> scratch_;
+  host::Statistics statistics_;
+
+  std::exception_ptr error_;
+  bool cancelled_ = false;
+  int outer_exceptions_ = 0;
+};
+
+// These are inline so that one call separates a kernel from the switch: after a switch, the CPU
+// mispredicts every return.
+
+inline void BlockRunner::make_ready(int first_thread, int count) {
+  Thread** top = &ready_[ready_count_];
+  for (int id = first_thread + count - 1; id >= first_thread; --id) *top++ = &threads_[id];
+  ready_count_ += count;
+}
+
+inline Fiber& BlockRunner::pick_next() {
+  if (ready_count_ == 0) return scheduler_;
+  if (shuffler_) std::swap(ready_[(*shuffler_)() % ready_count_], ready_[ready_count_ - 1]);
+  running_ = ready_[--ready_count_];
+  return running_->fiber;
+}
+
+[[gnu::always_inline]] inline void BlockRunner::suspend(const Call& call) {
+  Thread& self = *running_;
+  self.waits_in = &call;
+  Fiber& next = pick_next();
+  if (&next != &self.fiber) self.fiber.switch_to(next);
+  if (cancelled_) throw_unless_unwinding();
+}
+
+[[gnu::always_inline]] inline void BlockRunner::meet(Scope scope, const Call& call,
+                                                     void* contribution, Completion complete) {
+  if (cancelled_) return throw_unless_unwinding();
+  const auto id = static_cast<unsigned>(running_->view.id);
+  Meeting& meeting = scope == Scope::block ? block_meeting_ : lane_meetings_[id / lane::width];
+  contributions_[id] = contribution;
+  if (meeting.arrived == 0) meeting.call = &call;
+
+  // A thread in another call is not counted, so the block stalls and the report can list them all.
+  if (same_call(call, *meeting.call) && ++meeting.arrived == meeting.size) {
+    if (complete != nullptr) {
+      complete(&contributions_[meeting.first_thread], meeting.size);
+    } else {
+      ++meeting.barriers_passed;
+    }
+    meeting.arrived = 0;
+    ++statistics_.rendezvous;
+    make_ready(meeting.first_thread, meeting.size);
+  }
+  suspend(call);
+}
+
+}  // namespace lockstep::detail::executor
