@@ -1,0 +1,12 @@
+lockstep_add_tests(mesh
+  geometry_test.cpp
+  labels_test.cpp
+  load_test.cpp
+  nmsh_test.cpp
+  re2_test.cpp
+  real_meshes_test.cpp
+  topology_test.cpp)
+target_link_libraries(test-mesh PRIVATE lockstep fmt::fmt nlohmann_json::nlohmann_json)
+target_compile_definitions(test-mesh PRIVATE LOCKSTEP_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+# These tests compute little, and compile three times as fast unoptimised.
+target_compile_options(test-mesh PRIVATE -O0)

@@ -1,0 +1,67 @@
+// How the file is written. vtu_reader_test.py checks what it holds.
+#include <gmock/gmock.h>
+
+#include <lockstep/mesh.hpp>
+#include <lockstep/vtu.hpp>
+
+#include "support/scratch.hpp"
+
+namespace lockstep::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+class Vtu : public testing::Test {
+ protected:
+  void write(std::string_view name, const std::vector<VtuField>& fields = {}) const {
+    write_vtu(folder.path() / name, box_mesh(2, 1, 1), std::array{-1.0, 1.0}, fields);
+  }
+
+  auto file_count() const { return std::distance(fs::directory_iterator(folder.path()), {}); }
+
+  ScratchFolder folder;
+};
+
+TEST_F(Vtu, ReplacesALongerFileCompletely) {
+  folder.write("old.vtu", std::string(100'000, 'x'));
+  write("old.vtu");
+  write("new.vtu");
+  EXPECT_EQ(folder.read("old.vtu"), folder.read("new.vtu"));
+  EXPECT_EQ(file_count(), 2);
+}
+
+TEST_F(Vtu, AFailureLeavesTheOldFileAndNothingElse) {
+  folder.write("u.vtu", "old");
+  const VtuField failing{"u", [](std::int64_t element, std::span<double>) {
+                           if (element == 1) throw Error("lost");
+                         }};
+  EXPECT_THROW(write("u.vtu", {failing}), Error);
+  EXPECT_EQ(folder.read("u.vtu"), "old");
+  EXPECT_EQ(file_count(), 1);
+}
+
+TEST_F(Vtu, WritesThroughASymbolicLink) {
+  fs::create_symlink(folder.write("target.vtu", "old"), folder.path() / "link.vtu");
+  write("link.vtu");
+  EXPECT_TRUE(fs::is_symlink(folder.path() / "link.vtu"));
+  EXPECT_THAT(folder.read("target.vtu"), HasSubstr("<VTKFile"));
+}
+
+TEST_F(Vtu, AnUnwritablePathIsFoundBeforehand) {
+  check_writable(folder.path() / "u.vtu");
+  EXPECT_EQ(file_count(), 0);
+  EXPECT_THAT(refusal([&] { check_writable(folder.path() / "missing/u.vtu"); }),
+              HasSubstr("missing/u.vtu: No such file or directory"));
+  EXPECT_THAT(refusal([&] { check_writable(folder.path()); }), HasSubstr("not a regular file"));
+}
+
+TEST_F(Vtu, RefusesNodesThatDefineNoPolynomial) {
+  const auto action = [&] {
+    write_vtu(folder.path() / "u.vtu", box_mesh(1, 1, 1), std::array{-1.0, 1.0, 1.0}, {});
+  };
+  EXPECT_THAT(refusal(action), HasSubstr("ascending"));
+}
+
+}  // namespace
+}  // namespace lockstep::test

@@ -1,0 +1,60 @@
+#include <gmock/gmock.h>
+
+#include "mesh/measures.hpp"
+#include "support/meshes.hpp"
+#include "support/scratch.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using Faces = std::vector<BoundaryFace>;
+using testing::HasSubstr;
+
+Faces select(const Mesh& mesh, std::string_view labels) {
+  return select_faces(mesh, Topology(mesh), labels);
+}
+
+TEST(Labels, NameTheSidesOfABoxWhateverTheFrames) {
+  const Mesh mesh = mixed_mesh();
+  EXPECT_EQ(label_counts(mesh),
+            (LabelCounts{{"1", 4}, {"2", 4}, {"3", 6}, {"4", 6}, {"5", 6}, {"6", 6}}));
+  int side = 0;
+  for (const char* alias : {"xmin", "xmax", "ymin", "ymax", "zmin", "zmax"}) {
+    EXPECT_EQ(select(mesh, alias), select(mesh, std::to_string(side + 1)));
+    for (const BoundaryFace& face : select(mesh, alias)) {
+      EXPECT_EQ(points_at(mesh, face.element, {-1, 0, 1})[face_part(face.face)][side / 2],
+                side % 2);
+    }
+    ++side;
+  }
+}
+
+TEST(Labels, AListGivesEachFaceOnceAndInOrder) {
+  const Mesh mesh = box_mesh(2, 1, 1);
+  EXPECT_EQ(select(mesh, "xmax, 3,ymin"), (Faces{{0, 2}, {1, 1}, {1, 2}}));
+  EXPECT_EQ(select(mesh, "all").size(), 10U);
+}
+
+TEST(Labels, AFaceMayHaveSeveralOrNone) {
+  Mesh mesh = box_mesh(1, 1, 1);
+  mesh.labels = {{"hot", {}, {{0, 0}, {0, 1}, {0, 0}}}, {"wet", {}, {{0, 1}, {0, 2}, {0, 3}}}};
+  EXPECT_EQ(label_counts(mesh), (LabelCounts{{"hot", 2}, {"wet", 3}, {"none", 2}}));
+  EXPECT_EQ(select(mesh, "none,hot"), (Faces{{0, 0}, {0, 1}, {0, 4}, {0, 5}}));
+}
+
+TEST(Labels, AnUnknownOneIsRefusedWithThoseThatExist) {
+  const Mesh mesh = periodic_box(1, 1, 1, {true, true, false});
+  EXPECT_EQ(
+      refusal([&] { select(mesh, "5,xmin"); }),
+      "box:1x1x1: unknown label 'xmin'; the boundary's labels are 5 (zmin), 6 (zmax), or all");
+  EXPECT_THAT(refusal([&] { select(mesh, "5,"); }), HasSubstr("unknown label ''"));
+}
+
+TEST(Labels, AFullyPeriodicMeshHasNone) {
+  const Mesh mesh = periodic_box(1, 1, 1);
+  EXPECT_EQ(select(mesh, "all"), Faces{});
+  EXPECT_THAT(refusal([&] { select(mesh, "1"); }), HasSubstr("no boundary faces"));
+}
+
+}  // namespace
+}  // namespace lockstep::test
