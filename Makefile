@@ -1,0 +1,54 @@
+# Everyday commands. Each first installs the packages that it needs and finds missing.
+#
+#   make demo     build, and solve on the example mesh
+#   make build    build/lockstep and build/lockstep-bench
+#   make test     build and run the tests
+#   make lint     check format, clang-tidy, ruff and mypy
+#   make format   format all C++, CUDA and Python
+
+JOBS ?= $(shell nproc)
+CMAKE_FLAGS ?=
+
+export PATH := $(PATH):/usr/local/cuda/bin
+
+# $(call sources,PATTERNS) lists the project's files, committed or not.
+sources = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+CXX_FILES = $(call sources,'*.cpp' '*.hpp' '*.cu' '*.cuh')
+PYTHON_FILES = $(call sources,'*.py')
+
+.PHONY: demo build test lint format configure configure-tests
+.DEFAULT_GOAL := build
+.NOTPARALLEL:
+
+demo: configure
+	cmake --build build --parallel $(JOBS) --target lockstep-cli
+	build/lockstep solve examples/meshes/bent_pipe.re2 --dirichlet W=0 --output build/bent_pipe.vtu
+
+build: configure
+	cmake --build build --parallel $(JOBS) --target lockstep-cli lockstep-bench
+
+test: configure-tests
+	cmake --build build --parallel $(JOBS)
+	ctest --preset release --parallel $(JOBS) --no-tests=error
+
+lint: configure-tests
+	@scripts/install-packages lint
+	@echo clang-format-22; clang-format-22 --dry-run --Werror $(CXX_FILES)
+	.venv/bin/ruff format --check $(PYTHON_FILES)
+	.venv/bin/ruff check $(PYTHON_FILES)
+	.venv/bin/mypy $(filter-out tests/%,$(PYTHON_FILES))
+	@.venv/bin/python scripts/tidy.py --jobs $(JOBS) $(or $(FILES),$(CXX_FILES))
+
+format:
+	@scripts/install-packages lint
+	@echo clang-format-22; clang-format-22 -i $(CXX_FILES)
+	.venv/bin/ruff format $(PYTHON_FILES)
+
+# A first build leaves the tests out, so that it does not need their packages.
+configure:
+	@scripts/install-packages build
+	cmake --preset release $(if $(wildcard build/build.ninja),,-DLOCKSTEP_TESTS=OFF) $(CMAKE_FLAGS)
+
+configure-tests:
+	@scripts/install-packages build test
+	cmake --preset release -DLOCKSTEP_TESTS=ON $(CMAKE_FLAGS)
