@@ -20,12 +20,13 @@ PYTHON_FILES = $(call sources,'*.py')
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 
+# To Ninja, `lockstep` is the file of that name: the program, and with it the library.
 demo: configure
-	cmake --build build --parallel $(JOBS) --target lockstep-cli
+	cmake --build build --parallel $(JOBS) --target lockstep
 	build/lockstep solve examples/meshes/bent_pipe.re2 --dirichlet W=0 --output build/bent_pipe.vtu
 
 build: configure
-	cmake --build build --parallel $(JOBS) --target lockstep-cli lockstep-bench
+	cmake --build build --parallel $(JOBS) --target lockstep lockstep-bench
 
 test: configure-tests
 	cmake --build build --parallel $(JOBS)

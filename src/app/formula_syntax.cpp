@@ -33,7 +33,7 @@ class SyntaxChecker {
  public:
   SyntaxChecker(std::string text, const FormulaParser& parser)
       : text_(std::move(text)), parser_(parser) {
-    std::ranges::replace_if(text_, [](char c) { return c >= 0 && c < ' '; }, ' ');
+    std::ranges::replace_if(text_, [](unsigned char c) { return c < ' '; }, ' ');
   }
 
   CheckedFormula check() {

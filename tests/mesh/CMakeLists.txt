@@ -8,5 +8,5 @@ lockstep_add_tests(mesh
   topology_test.cpp)
 target_link_libraries(test-mesh PRIVATE lockstep fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test-mesh PRIVATE LOCKSTEP_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
-# These tests compute little, and compile three times as fast unoptimised.
+# These tests compute little, and compile faster unoptimised.
 target_compile_options(test-mesh PRIVATE -O0)
