@@ -9,6 +9,7 @@ option(LOCKSTEP_WERROR "Treat warnings as errors" OFF)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Toolchain)
 include(Dependencies)
+include(Kernels)
 
 # One shared library holds every layer above coop; each folder adds its own sources to it.
 add_library(lockstep SHARED src/version.cpp)

@@ -1,0 +1,28 @@
+add_executable(lockstep-bench
+  ceed_peer.cpp
+  main.cpp
+  operator_benchmarks.cpp
+  solver_benchmarks.cpp
+  timing.cpp
+  workload.cpp)
+lockstep_configure_target(lockstep-bench)
+target_link_libraries(lockstep-bench PRIVATE
+  lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+if(LOCKSTEP_HAS_CUDA)
+  target_link_libraries(lockstep-bench PRIVATE CUDA::cudart_static)
+endif()
+
+# The peer is optional, and only this program links it.
+pkg_check_modules(ceed QUIET ceed)
+find_path(CEED_INCLUDE_DIR ceed.h
+  HINTS ${CEED_DIR} $ENV{CEED_DIR} ${ceed_INCLUDE_DIRS} PATH_SUFFIXES include)
+find_library(CEED_LIBRARY ceed HINTS ${CEED_DIR} $ENV{CEED_DIR} ${ceed_LIBRARY_DIRS} PATH_SUFFIXES lib)
+if(CEED_INCLUDE_DIR AND CEED_LIBRARY)
+  set_property(SOURCE ceed_peer.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_HAS_CEED=1)
+  target_include_directories(lockstep-bench SYSTEM PRIVATE ${CEED_INCLUDE_DIR})
+  target_link_libraries(lockstep-bench PRIVATE ${CEED_LIBRARY})
+  # A libCEED with CUDA needs the driver, which the machine that builds need not have.
+  target_link_options(lockstep-bench PRIVATE LINKER:--allow-shlib-undefined)
+else()
+  message(STATUS "No libCEED found (set CEED_DIR): lockstep-bench will run without its peer")
+endif()

@@ -54,6 +54,10 @@ double median_device_seconds(const std::function<void()>& enqueue, int runs) {
   check(cudaEventDestroy(stop));
   return median;
 }
+#else
+double median_device_seconds(const std::function<void()>& /*enqueue*/, int /*runs*/) {
+  throw DeviceError("this build has no CUDA");
+}
 #endif
 
 }  // namespace lockstep::bench

@@ -6,3 +6,4 @@ target_sources(lockstep PRIVATE
   vtu.cpp
   vtu_cell.cpp)
 target_link_libraries(lockstep PRIVATE PkgConfig::muparser PkgConfig::sleef)
+add_subdirectory(cli)

@@ -1,0 +1,182 @@
+#include "ceed_peer.hpp"
+
+#if LOCKSTEP_HAS_CEED
+#include <cstdlib>
+#include <memory>
+
+#include <ceed.h>
+#include <ceed/backend.h>
+
+#include "benchmark.hpp"
+#include "space/space_data.hpp"
+
+// libCEED's default error handler prints the cause and ends the program, so no status is checked.
+namespace lockstep::bench {
+namespace {
+
+/// Destroys a libCEED object at the end of its scope.
+template <class Handle, int (*destroy)(Handle*)>
+struct Owned {
+  Handle handle = nullptr;
+
+  Owned() = default;
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { destroy(&handle); }
+  operator Handle() const { return handle; }
+};
+
+using Context = Owned<Ceed, CeedDestroy>;
+using Vector = Owned<CeedVector, CeedVectorDestroy>;
+using Restriction = Owned<CeedElemRestriction, CeedElemRestrictionDestroy>;
+using CeedTensorBasis = Owned<CeedBasis, CeedBasisDestroy>;
+using Function = Owned<CeedQFunction, CeedQFunctionDestroy>;
+using Operator = Owned<CeedOperator, CeedOperatorDestroy>;
+
+/// The peer gets the lexicographic numbering of its own examples.
+struct PeerNumbering {
+  std::vector<CeedInt> offsets;
+  std::vector<CeedInt> of_our_node;
+};
+
+PeerNumbering number_for_peer(const Space& space, int side) {
+  const int order = space.order();
+  const int n = order + 1;
+  const int line = side * order + 1;
+  PeerNumbering numbering{{}, std::vector<CeedInt>(space.node_count())};
+  std::vector<std::int32_t> nodes(space.points_per_element());
+  for (int element = 0; element < space.element_count(); ++element) {
+    const int first =
+        order * (element % side + line * (element / side % side + line * (element / side / side)));
+    space.data().numbering.nodes_of(element, nodes);
+    for (int point = 0; point < n * n * n; ++point) {
+      numbering.offsets.push_back(first + point % n +
+                                  line * (point / n % n + line * (point / n / n)));
+      numbering.of_our_node[nodes[point]] = numbering.offsets.back();
+    }
+  }
+  return numbering;
+}
+
+void compute_factors(Ceed ceed, const Space& space, CeedElemRestriction by_point,
+                     CeedVector factors) {
+  const auto elements = static_cast<CeedInt>(space.element_count());
+  std::vector<double> corners;
+  for (const auto& element : space.mesh().corners) {
+    for (const Point& corner : element) corners.insert(corners.end(), corner.begin(), corner.end());
+  }
+  Vector coordinates;
+  CeedVectorCreate(ceed, std::ssize(corners), &coordinates.handle);
+  CeedVectorSetArray(coordinates, CEED_MEM_HOST, CEED_COPY_VALUES, corners.data());
+  Restriction by_corner;
+  const CeedInt strides[3] = {3, 1, 24};
+  CeedElemRestrictionCreateStrided(ceed, elements, 8, 3, std::ssize(corners), strides,
+                                   &by_corner.handle);
+  CeedTensorBasis trilinear;
+  CeedBasisCreateTensorH1Lagrange(ceed, 3, 3, 2, space.order() + 1, CEED_GAUSS_LOBATTO,
+                                  &trilinear.handle);
+
+  Function function;
+  CeedQFunctionCreateInteriorByName(ceed, "Poisson3DBuild", &function.handle);
+  Operator build;
+  CeedOperatorCreate(ceed, function, nullptr, nullptr, &build.handle);
+  CeedOperatorSetField(build, "dx", by_corner, trilinear, CEED_VECTOR_ACTIVE);
+  CeedOperatorSetField(build, "weights", CEED_ELEMRESTRICTION_NONE, trilinear, CEED_VECTOR_NONE);
+  CeedOperatorSetField(build, "qdata", by_point, CEED_BASIS_NONE, CEED_VECTOR_ACTIVE);
+  CeedOperatorApply(build, coordinates, factors, CEED_REQUEST_IMMEDIATE);
+}
+
+PeerTiming time_backend(const std::string& backend, const Space& space,
+                        const PeerNumbering& numbering, std::span<const double> input) {
+  const auto elements = static_cast<CeedInt>(space.element_count());
+  const auto points = static_cast<CeedInt>(space.points_per_element());
+  const CeedSize factor_count = CeedSize{6} * elements * points;
+  const int n = space.order() + 1;
+  Context ceed;
+  CeedInit(backend.c_str(), &ceed.handle);
+
+  Restriction by_point;
+  CeedElemRestrictionCreateStrided(ceed, elements, points, 6, factor_count, CEED_STRIDES_BACKEND,
+                                   &by_point.handle);
+  Vector factors;
+  CeedVectorCreate(ceed, factor_count, &factors.handle);
+  compute_factors(ceed, space, by_point, factors);
+
+  Restriction by_node;
+  CeedElemRestrictionCreate(ceed, elements, points, 1, 1, space.node_count(), CEED_MEM_HOST,
+                            CEED_COPY_VALUES, numbering.offsets.data(), &by_node.handle);
+  CeedTensorBasis basis;
+  CeedBasisCreateTensorH1Lagrange(ceed, 3, 1, n, n, CEED_GAUSS_LOBATTO, &basis.handle);
+  Function function;
+  CeedQFunctionCreateInteriorByName(ceed, "Poisson3DApply", &function.handle);
+  Operator poisson;
+  CeedOperatorCreate(ceed, function, nullptr, nullptr, &poisson.handle);
+  CeedOperatorSetField(poisson, "du", by_node, basis, CEED_VECTOR_ACTIVE);
+  CeedOperatorSetField(poisson, "qdata", by_point, CEED_BASIS_NONE, factors);
+  CeedOperatorSetField(poisson, "dv", by_node, basis, CEED_VECTOR_ACTIVE);
+
+  std::vector<double> values(input.size());
+  for (std::size_t node = 0; node < input.size(); ++node)
+    values[numbering.of_our_node[node]] = input[node];
+  Vector in;
+  Vector out;
+  CeedVectorCreate(ceed, space.node_count(), &in.handle);
+  CeedVectorCreate(ceed, space.node_count(), &out.handle);
+  CeedVectorSetArray(in, CEED_MEM_HOST, CEED_COPY_VALUES, values.data());
+  const auto apply = [&] { CeedOperatorApply(poisson, in, out, CEED_REQUEST_IMMEDIATE); };
+  const double seconds =
+      backend.starts_with("/gpu") ? median_device_seconds(apply) : median_seconds(apply);
+
+  const double* result = nullptr;
+  CeedVectorGetArrayRead(out, CEED_MEM_HOST, &result);
+  for (std::size_t node = 0; node < input.size(); ++node)
+    values[node] = result[numbering.of_our_node[node]];
+  CeedVectorRestoreArrayRead(out, &result);
+  return {backend, seconds, values};
+}
+
+/// A backend that was not built is still registered, under a name that only reports an error.
+bool is_built(const char* backend) {
+  std::size_t count = 0;
+  char** names = nullptr;
+  CeedInt* priorities = nullptr;
+  CeedRegisterAll();
+  CeedRegistryGetList(&count, &names, &priorities);
+  const std::unique_ptr<void, void (*)(void*)> lists[] = {{names, std::free},
+                                                          {priorities, std::free}};
+  for (std::size_t index = 0; index < count; ++index) {
+    if (std::string_view(names[index]) == backend)
+      return static_cast<unsigned>(priorities[index]) != CEED_MAX_BACKEND_PRIORITY;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::optional<PeerTiming> time_ceed(const Space& space, int side, std::span<const double> input,
+                                    bool on_gpu) {
+  const std::vector<const char*> cpu_backends{"/cpu/self/xsmm/blocked", "/cpu/self/xsmm/serial",
+                                              "/cpu/self/avx/blocked",  "/cpu/self/avx/serial",
+                                              "/cpu/self/sve/blocked",  "/cpu/self/sve/serial",
+                                              "/cpu/self/opt/blocked",  "/cpu/self/opt/serial"};
+  const PeerNumbering numbering = number_for_peer(space, side);
+  std::optional<PeerTiming> best;
+  for (const char* backend : on_gpu ? std::vector{"/gpu/cuda/gen"} : cpu_backends) {
+    if (!is_built(backend)) continue;
+    PeerTiming timing = time_backend(backend, space, numbering, input);
+    if (!best || timing.seconds < best->seconds) best = std::move(timing);
+  }
+  return best;
+}
+
+}  // namespace lockstep::bench
+#else
+namespace lockstep::bench {
+
+std::optional<PeerTiming> time_ceed(const Space& /*space*/, int /*side*/,
+                                    std::span<const double> /*input*/, bool /*on_gpu*/) {
+  return std::nullopt;
+}
+
+}  // namespace lockstep::bench
+#endif

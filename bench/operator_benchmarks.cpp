@@ -1,0 +1,94 @@
+// The assembled Poisson operator, beside libCEED on the same mesh and data.
+#include "operator_benchmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <memory>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+
+#include "ceed_peer.hpp"
+#include "space/helmholtz.hpp"
+#include "workload.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+using namespace internal;
+
+struct Case {
+  int order;
+  int side;
+  Backend backend;
+
+  bool operator==(const Case&) const = default;
+};
+
+/// A case with the peer's result, which does not depend on how Lockstep holds its geometry.
+struct Prepared {
+  Case of;
+  Space space{perturbed_box(of.side), of.order};
+  std::vector<double> input = random_values(space.node_count());
+  std::optional<PeerTiming> peer = time_ceed(space, of.side, input, of.backend == Backend::cuda);
+};
+
+const Prepared& prepare(const Case& wanted) {
+  static std::unique_ptr<Prepared> last;
+  if (!last || last->of != wanted) last.reset(new Prepared{wanted});
+  return *last;
+}
+
+void check_agreement(const Buffer<double>& ours, const std::vector<double>& theirs) {
+  double largest = 0;
+  for (const double value : theirs) largest = std::max(largest, std::abs(value));
+  for (std::int64_t node = 0; node < ours.size(); ++node) {
+    if (std::abs(ours[node] - theirs[node]) <= 1e-11 * largest) continue;
+    throw Error(
+        fmt::format("node {} is {} here and {} in libCEED", node, ours[node], theirs[node]));
+  }
+}
+
+Result time_operator(const Case& chosen, GeometryUse use) {
+  const Prepared& prepared = prepare(chosen);
+  const bool on_gpu = chosen.backend == Backend::cuda;
+  const Execution execution = resolve({chosen.backend, on_gpu ? 0 : 1});
+  const AssembledHelmholtz poisson(prepared.space, execution, {1.0, {}}, {0.0, {}}, use);
+  const auto in = Buffer<double>::copy_of(execution, prepared.input);
+  const Buffer<double> out(execution, in.size());
+  const auto apply = [&] { poisson.apply(in.data(), out.data()); };
+  const double seconds = on_gpu ? median_device_seconds(apply) : median_seconds(apply);
+
+  const double giga_unknowns = 1e-9 * static_cast<double>(in.size());
+  Result result{
+      giga_unknowns / seconds, "GDOF/s", "none: no libCEED with that backend was found", {}};
+  if (prepared.peer) {
+    check_agreement(out.on(host_side(execution)), prepared.peer->output);
+    result.baseline = "libCEED " + prepared.peer->backend;
+    result.baseline_value = giga_unknowns / prepared.peer->seconds;
+  }
+  return result;
+}
+
+}  // namespace
+
+std::vector<Benchmark> operator_benchmarks() {
+  std::vector<Benchmark> benchmarks;
+  const auto add = [&](std::string name, Case chosen, GeometryUse use) {
+    benchmarks.push_back({std::move(name), chosen.backend == Backend::cuda,
+                          [=] { return time_operator(chosen, use); }});
+  };
+  add("operator.trilinear", {7, 32, Backend::cuda}, GeometryUse::recomputed);
+  add("operator.stored", {7, 32, Backend::cuda}, GeometryUse::stored);
+  add("operator.cpu", {7, 16, Backend::cpu}, GeometryUse::recomputed);
+  add("operator.cpu.stored", {7, 16, Backend::cpu}, GeometryUse::stored);
+  for (int order = 3; order <= 11; ++order) {
+    const Case chosen{order, standard_side(order), Backend::cuda};
+    add(fmt::format("operator.trilinear.p{}", order), chosen, GeometryUse::recomputed);
+    add(fmt::format("operator.stored.p{}", order), chosen, GeometryUse::stored);
+  }
+  return benchmarks;
+}
+
+}  // namespace lockstep::bench

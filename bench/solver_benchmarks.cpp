@@ -1,0 +1,105 @@
+// Whole iterations, set-up and memory, at order 7 on trilinear elements.
+#include "solver_benchmarks.hpp"
+
+#include <fstream>
+#include <string>
+
+#include <lockstep/coop/device.hpp>
+#include <lockstep/error.hpp>
+#include <lockstep/solve.hpp>
+
+#include "solve/discrete_problem.hpp"
+#include "solve/jacobi_cg.hpp"
+#include "workload.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+using namespace internal;
+
+constexpr int order = 7;
+
+/// By the host's clock, so that launching and looking at the residual count too.
+double seconds_per_iteration(const Space& space, Backend backend, int iterations) {
+  constexpr int runs = 5;
+  const Execution execution = resolve({backend});
+  const DiscreteProblem problem = discretize(space, {}, execution.threads);
+  const AssembledHelmholtz poisson(space, execution, problem.diffusivity, problem.reaction);
+  JacobiCg cg(poisson, problem.diagonal);
+  cg.start(Buffer<double>::copy_of(host_side(execution), random_values(space.node_count())));
+  int done = 0;
+  const auto iterate = [&] {
+    done += iterations;
+    if (cg.iterate(0, done, {}).iterations != done) throw Error("the iteration stopped early");
+  };
+  return median_seconds(iterate, runs) / iterations;
+}
+
+Result iteration_rate(int side, Backend backend, int iterations) {
+  const Space space(perturbed_box(side), order);
+  const double seconds = seconds_per_iteration(space, backend, iterations);
+  return {1e-9 * static_cast<double>(space.node_count()) / seconds, "GDOF/s", "", {}};
+}
+
+Result small_iteration_time() {
+  const Space space(perturbed_box(8), order);
+  return {1e6 * seconds_per_iteration(space, Backend::cuda, 100), "us", "", {}, true};
+}
+
+Result setup_time(int side) {
+  const Mesh mesh = perturbed_box(side);
+  const auto set_up = [&] { solve(Space(mesh, order), {}, {.max_iterations = 0}); };
+  return {median_seconds(set_up, 3), "s", "", {}, true};
+}
+
+double status_bytes(const std::string& key) {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
+  }
+  throw Error("/proc/self/status has no " + key);
+}
+
+Result host_memory() {
+  std::ofstream("/proc/self/clear_refs") << "5";  // Forgets the peak so far.
+  const double before = status_bytes("VmRSS:");
+  const Space space(perturbed_box(32), order);
+  solve(space, {}, {.max_iterations = 1, .execution = {Backend::cpu}});
+  const double peak = status_bytes("VmHWM:") - before;
+  return {peak / static_cast<double>(space.node_count()), "B/unknown", "", {}, true};
+}
+
+double device_bytes_in_use() {
+  std::size_t free = 0;
+  std::size_t total = 0;
+#if LOCKSTEP_HAS_CUDA
+  check_cuda(cudaMemGetInfo(&free, &total), "asking for the GPU's free memory");
+#endif
+  return static_cast<double>(total - free);
+}
+
+Result device_memory() {
+  const double before = device_bytes_in_use();
+  double during = 0;
+  const Space space(perturbed_box(32), order);
+  solve(space, {},
+        {.max_iterations = 1,
+         .execution = {Backend::cuda},
+         .on_progress = [&](const Progress& /*progress*/) { during = device_bytes_in_use(); }});
+  return {(during - before) / static_cast<double>(space.node_count()), "B/unknown", "", {}, true};
+}
+
+}  // namespace
+
+std::vector<Benchmark> solver_benchmarks() {
+  return {{"cg.jacobi", true, [] { return iteration_rate(32, Backend::cuda, 200); }},
+          {"cg.jacobi.small", true, small_iteration_time},
+          {"cg.jacobi.cpu", false, [] { return iteration_rate(16, Backend::cpu, 10); }},
+          {"setup.16", false, [] { return setup_time(16); }},
+          {"setup.32", false, [] { return setup_time(32); }},
+          {"setup.48", false, [] { return setup_time(48); }},
+          {"memory.host", false, host_memory},
+          {"memory.device", true, device_memory}};
+}
+
+}  // namespace lockstep::bench

@@ -1,0 +1,32 @@
+#include "workload.hpp"
+
+#include <cmath>
+#include <random>
+
+namespace lockstep::bench {
+
+Mesh perturbed_box(int side) {
+  Mesh mesh = box_mesh(side, side, side);
+  const std::vector<double> shifts = random_values(3 * 8 * mesh.element_count());
+  for (std::int64_t element = 0; element < mesh.element_count(); ++element) {
+    for (int corner = 0; corner < 8; ++corner) {
+      const std::int64_t vertex = mesh.vertices[element][corner];
+      for (int axis = 0; axis < 3; ++axis) {
+        mesh.corners[element][corner][axis] += 0.15 / side * shifts[3 * vertex + axis];
+      }
+    }
+  }
+  return mesh;
+}
+
+int standard_side(int order) { return static_cast<int>(std::lround(256.0 / (order + 1))); }
+
+std::vector<double> random_values(std::int64_t count, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<double> values(count);
+  for (double& value : values)
+    value = static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63;
+  return values;
+}
+
+}  // namespace lockstep::bench

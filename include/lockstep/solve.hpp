@@ -1,0 +1,66 @@
+// Solves a Problem on a Space. Every result but the times is the same on all backends, thread
+// counts and machines.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <lockstep/execution.hpp>
+#include <lockstep/problem.hpp>
+#include <lockstep/space.hpp>
+
+namespace lockstep {
+
+struct Progress {
+  int iterations;
+  double residual;
+  double target;
+};
+
+struct SolveOptions {
+  /// Stop when |r| <= max(tolerance |b|, absolute_tolerance), in 2-norms over the free nodes.
+  double tolerance = 1e-8;
+  double absolute_tolerance = 0;
+  int max_iterations = 10000;
+  Execution execution = {};
+  /// Called now and then on the calling thread. It may throw to abandon the solve.
+  std::function<void(const Progress&)> on_progress = {};
+};
+
+struct Solution {
+  Space space;
+  /// The node vector of u, in host memory. `Space::gather` gives an element's values.
+  std::span<const double> nodes() const {
+    return {storage.get(), static_cast<std::size_t>(space.node_count())};
+  }
+  std::shared_ptr<const double> storage = {};
+
+  int iterations = 0;
+  bool converged = false;
+  double initial_residual = 0;
+  double residual = 0;
+
+  double integral = 0;
+  double min = 0;
+  double max = 0;
+  /// 32 hexadecimal digits that hash every bit of u.
+  std::string digest = {};
+
+  std::vector<std::string> warnings = {};
+  Backend backend = Backend::automatic;  ///< The one that ran.
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+};
+
+/// Conjugate gradients with the Jacobi preconditioner. Running out of iterations is no error: see
+/// `converged`. Throws InputError for bad options, labels or data.
+Solution solve(const Space& space, const Problem& problem, const SolveOptions& options = {});
+
+/// The largest difference from `exact` at any element's points.
+double max_error(const Solution& solution, const SpatialFunction& exact, int threads = 0);
+
+}  // namespace lockstep

@@ -1,0 +1,5 @@
+add_executable(lockstep-cli
+  main.cpp mesh_command.cpp outputs.cpp report.cpp solve_command.cpp verify_command.cpp)
+lockstep_configure_target(lockstep-cli)
+set_target_properties(lockstep-cli PROPERTIES OUTPUT_NAME lockstep)
+target_link_libraries(lockstep-cli PRIVATE lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -1,0 +1,36 @@
+// The subcommands of the lockstep program, apart from how their options are parsed.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lockstep/solve.hpp>
+
+namespace lockstep::cli {
+
+enum class ExitStatus { done = 0, failed = 1, bad_input = 2, not_converged = 3 };
+
+struct MeshRequest {
+  std::string mesh;
+  int order = 7;
+  std::vector<std::string> outputs;
+  bool json = false;
+};
+
+struct SolveRequest : MeshRequest {
+  std::string source = "1";
+  std::string diffusivity = "1";
+  std::string reaction = "0";
+  std::vector<std::string> dirichlet;  ///< Each is LABELS=EXPR.
+  std::vector<std::string> neumann;
+  std::optional<std::string> exact;
+  std::string backend = "auto";
+  SolveOptions options;
+};
+
+ExitStatus run_mesh(const MeshRequest& request);
+ExitStatus run_solve(const SolveRequest& request);
+ExitStatus run_verify(bool json);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,141 @@
+// The command line, and the one place where exceptions become messages and exit statuses.
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+#include <new>
+
+#include <fmt/format.h>
+#include <CLI/CLI.hpp>
+
+#include <lockstep/error.hpp>
+#include <lockstep/version.hpp>
+
+#include "app/cli/commands.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std::string>& values,
+                            const char* kind, const char* help) {
+  return command.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
+}
+
+void add_json_flag(CLI::App& command, bool& json) {
+  command.add_flag("--json", json, "Print one JSON object, and nothing else, on standard output");
+}
+
+void add_mesh_options(CLI::App& command, MeshRequest& request) {
+  command.add_option("MESH", request.mesh, "A .re2 or .nmsh file, box:NXxNYxNZ or kershaw:N:EPS")
+      ->required();
+  command.add_option("--order", request.order, "Polynomial order, 1 to 15")->capture_default_str();
+  add_repeatable(command, "--output", request.outputs, "FILE", "Write a .vtu file; repeatable");
+  add_json_flag(command, request.json);
+}
+
+double parse_number(const char* option, const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0') {
+    throw InputError(fmt::format("{} takes a number such as 1e-8, not '{}'", option, text));
+  }
+  return value;
+}
+
+/// CLI11 reads a double as a long double first, which rounds twice and differs between processors.
+void add_tolerance(CLI::App& command, const char* name, double& value, const char* help) {
+  const auto parse = [name, &value](const std::string& text) { value = parse_number(name, text); };
+  command.add_option_function<std::string>(name, parse, help)
+      ->type_name("NUMBER")
+      ->default_str(fmt::format("{}", value));
+}
+
+void add_solve_options(CLI::App& command, SolveRequest& request) {
+  const auto add_formula = [&](const char* name, auto& text, const char* help) {
+    return command.add_option(name, text, help)->type_name("EXPR");
+  };
+  add_mesh_options(command, request);
+  add_formula("--source", request.source, "f, a formula in x, y, z and pi")->capture_default_str();
+  add_formula("--diffusivity", request.diffusivity, "a > 0")->capture_default_str();
+  add_formula("--reaction", request.reaction, "c >= 0")->capture_default_str();
+  add_repeatable(command, "--dirichlet", request.dirichlet, "LABELS=EXPR",
+                 "u on the faces of a comma list of labels, or of 'all'; repeatable");
+  add_repeatable(command, "--neumann", request.neumann, "LABELS=EXPR",
+                 "The outward flux on such faces; repeatable");
+  command
+      .add_option_function<std::string>(
+          "--exact", [&](const std::string& text) { request.exact = text; },
+          "Report the largest error against this solution")
+      ->type_name("EXPR");
+
+  SolveOptions& options = request.options;
+  add_tolerance(command, "--tol", options.tolerance, "Stop when |r| <= this times |b|");
+  add_tolerance(command, "--abs-tol", options.absolute_tolerance, "Or when |r| <= this");
+  command.add_option("--max-iterations", options.max_iterations, "Give up after so many")
+      ->capture_default_str();
+  command.add_option("--preconditioner", "The preconditioner of conjugate gradients")
+      ->check(CLI::IsMember({"jacobi"}))
+      ->default_str("jacobi");
+  command.add_option("--backend", request.backend, "auto, cuda, cpu, reference or emulate")
+      ->capture_default_str();
+  command
+      .add_option("--threads", options.execution.threads, "CPU threads (default: all usable cores)")
+      ->check(CLI::Range(1, 4096));
+  command.add_flag_callback(
+      "--no-tensor-cores", [&] { options.execution.tensor_cores = false; },
+      "Keep cuda and emulate to plain multiply-adds, which give the same bits");
+}
+
+ExitStatus parse_and_run(int argc, char** argv) {
+  CLI::App app("Spectral-element solves with the same bits on every CPU and GPU.", "lockstep");
+  app.set_version_flag("--version", fmt::format("lockstep {}, arithmetic version {}", version(),
+                                                arithmetic_version));
+  app.require_subcommand(0, 1);
+
+  SolveRequest solve_request;
+  CLI::App* solve = app.add_subcommand("solve", "Solve -div(a grad u) + c u = f on a mesh");
+  add_solve_options(*solve, solve_request);
+  MeshRequest mesh_request;
+  CLI::App* mesh = app.add_subcommand("mesh", "Describe, check or convert a mesh");
+  add_mesh_options(*mesh, mesh_request);
+  bool verify_as_json = false;
+  CLI::App* verify =
+      app.add_subcommand("verify", "Show that every backend here gives the same bits");
+  add_json_flag(*verify, verify_as_json);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request_for_help) {
+    app.exit(request_for_help);
+    return ExitStatus::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  if (solve->parsed()) return run_solve(solve_request);
+  if (mesh->parsed()) return run_mesh(mesh_request);
+  if (verify->parsed()) return run_verify(verify_as_json);
+  throw InputError("name a command: solve, mesh or verify (see --help)");
+}
+
+ExitStatus fail(ExitStatus status, const char* message) {
+  std::fprintf(stderr, "lockstep: %s\n", message);
+  return status;
+}
+
+ExitStatus run(int argc, char** argv) {
+  try {
+    const ExitStatus status = parse_and_run(argc, argv);
+    if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+    return status;
+  } catch (const InputError& error) {
+    return fail(ExitStatus::bad_input, error.what());
+  } catch (const std::bad_alloc&) {
+    return fail(ExitStatus::failed, "out of memory");
+  } catch (const std::exception& error) {
+    return fail(ExitStatus::failed, error.what());
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::cli
+
+int main(int argc, char** argv) { return static_cast<int>(lockstep::cli::run(argc, argv)); }

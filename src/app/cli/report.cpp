@@ -1,0 +1,47 @@
+#include "app/cli/report.hpp"
+
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+namespace lockstep::cli {
+namespace {
+
+std::string as_text(const Report& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
+  if (!value.is_object()) return value.dump();
+  std::vector<std::string> entries;
+  for (const auto& entry : value.items()) {
+    entries.push_back(fmt::format("{}: {}", entry.key(), as_text(entry.value())));
+  }
+  return fmt::format("{}", fmt::join(entries, ", "));
+}
+
+}  // namespace
+
+Report describe(const Space& space) {
+  Report labels = Report::object();
+  for (const auto& [name, faces] : count_labels(space.mesh(), space.topology()))
+    labels[name] = faces;
+  return {{"elements", space.element_count()},
+          {"order", space.order()},
+          {"nodes", space.node_count()},
+          {"boundary_faces", space.topology().boundary().size()},
+          {"labels", labels},
+          {"volume", space.volume()}};
+}
+
+void print(const Report& report, bool as_json) {
+  if (as_json) {
+    // Labels come from files, and need not be valid UTF-8.
+    fmt::print("{}\n", report.dump(2, ' ', false, Report::error_handler_t::replace));
+    return;
+  }
+  for (const auto& entry : report.items()) {
+    fmt::print("{:<20}{}\n", entry.key(), as_text(entry.value()));
+  }
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,127 @@
+// The kernels of Jacobi-preconditioned conjugate gradients, and the arithmetic that they share.
+//
+// The iteration keeps z = r / d rather than the residual r, so the new direction needs neither r
+// nor the diagonal d. Traffic of one iteration at order 7, in bytes a node:
+//   operator          20   read p, write w and its copies (and the geometry)
+//   update_residual   32   read w, its copies, z and d; write z
+//   update_direction  40   read z, p and x; write p and x
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include <lockstep/coop/exact_sum.hpp>
+
+#include "space/forms/number.hpp"
+#include "space/layout.hpp"
+#include "space/runtime/dispatch.hpp"
+
+namespace lockstep::internal {
+
+/// The upper half of a double: a preconditioner needs the range but not the precision. 0 marks a
+/// node whose value is given.
+using ShortDouble = std::uint32_t;
+
+inline ShortDouble shorten(double value) { return std::bit_cast<std::uint64_t>(value) >> 32; }
+
+LOCKSTEP_POINTWISE double widen(ShortDouble value) {
+  return std::bit_cast<double>(std::uint64_t{value} << 32);
+}
+
+/// The iteration's scalars. They live in the backend's memory, so a GPU runs on without the host.
+struct CgState {
+  double alpha;
+  double beta;
+  double rho;       ///< r . z
+  double residual;  ///< |r|
+  double target;
+  int iterations;
+  int max_iterations;
+  bool stopped;
+  bool active;  ///< False for the iterations that were enqueued before the stop was known.
+
+  LOCKSTEP_DEVICE void take_energy(double energy) {
+    if (!(energy > 0 && energy < HUGE_VAL)) stopped = true;
+    active = !stopped;
+    if (active) alpha = rho / energy;
+  }
+
+  LOCKSTEP_DEVICE void take_residual(double new_rho, double norm_squared) {
+    if (!active) return;
+    beta = new_rho / rho;
+    rho = new_rho;
+    residual = std::sqrt(norm_squared);
+    ++iterations;
+    decide();
+  }
+
+  LOCKSTEP_DEVICE void decide() {
+    stopped = !(residual > target && rho > 0) || iterations >= max_iterations;
+  }
+};
+
+/// What a GPU needs to finish exact sums in one launch. It is all zeros between launches.
+struct SumScratch {
+  ExactSum sums[2];
+  std::uint32_t finished_blocks;
+};
+
+struct CgArrays {
+  LayoutView layout;
+  CgState* state;
+  double* x;
+  double* z;
+  double* p;
+  double* w;  ///< A p, its `copies` not yet added.
+  const double* copies;
+  const ShortDouble* diagonal;
+  /// Two rows of one value an element: the energies, or the shares of r . z and of r . r.
+  double* shares;
+  SumScratch* scratch;
+};
+
+/// An element's share of an inner product is 32 chains, each over every 32nd node that it holds,
+/// joined by `fold`.
+inline constexpr int chains_per_element = 32;
+
+LOCKSTEP_POINTWISE double zero_where_zero(double condition, double value) {
+  return condition == 0 ? 0.0 : value;
+}
+
+/// Moves one node's z, and continues the chains of r . z and r . r.
+template <class Number>
+LOCKSTEP_POINTWISE void step_residual(const Number& alpha, const Number& w, const Number& diagonal,
+                                      Number& z, Number& rho, Number& norm_squared) {
+  const Number r = zero_where_zero(diagonal, neg_mul_add(alpha, w, z * diagonal));
+  z = zero_where_zero(diagonal, r * reciprocal(diagonal));
+  rho = mul_add(r, z, rho);
+  norm_squared = mul_add(r, r, norm_squared);
+}
+
+template <class Number>
+LOCKSTEP_POINTWISE void step_direction(const Number& alpha, const Number& beta, const Number& z,
+                                       Number& p, Number& x) {
+  x = mul_add(alpha, p, x);
+  p = mul_add(beta, p, z);
+}
+
+/// Which rows of `shares` to add up exactly and hand to the state.
+enum class Shares { energy, residual };
+
+void update_residual(const OnReference& on, const CgArrays& arrays);
+void update_residual(const OnSimd& on, const CgArrays& arrays);
+void update_residual(const OnEmulator& on, const CgArrays& arrays);
+void update_residual(const OnCuda& on, const CgArrays& arrays);
+
+void update_direction(const OnReference& on, const CgArrays& arrays);
+void update_direction(const OnSimd& on, const CgArrays& arrays);
+void update_direction(const OnEmulator& on, const CgArrays& arrays);
+void update_direction(const OnCuda& on, const CgArrays& arrays);
+
+void update_state(const OnReference& on, const CgArrays& arrays, Shares shares);
+void update_state(const OnSimd& on, const CgArrays& arrays, Shares shares);
+void update_state(const OnEmulator& on, const CgArrays& arrays, Shares shares);
+void update_state(const OnCuda& on, const CgArrays& arrays, Shares shares);
+
+}  // namespace lockstep::internal

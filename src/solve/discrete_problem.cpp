@@ -1,0 +1,69 @@
+#include "solve/discrete_problem.hpp"
+
+#include <vector>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+
+#include "solve/boundary.hpp"
+#include "solve/sampling.hpp"
+#include "space/node_sum.hpp"
+#include "space/runtime/parallel.hpp"
+
+namespace lockstep::internal {
+namespace {
+
+Buffer<ShortDouble> shorten_diagonal(const Buffer<double>& diagonal, int threads) {
+  // Well inside the range of `reciprocal`, with room for the inner products.
+  constexpr double smallest = 1e-200;
+  constexpr double largest = 1e200;
+  const Buffer<ShortDouble> result({Backend::cpu, threads}, diagonal.size());
+  for_each_range(threads, diagonal.size(), [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t node = begin; node < end; ++node) {
+      if (!(diagonal[node] >= smallest && diagonal[node] <= largest)) {
+        throw InputError(fmt::format(
+            "the operator has an entry of {:.3g}, outside {} to {}: rescale the diffusivity and "
+            "the reaction",
+            diagonal[node], smallest, largest));
+      }
+      result[node] = shorten(diagonal[node]);
+    }
+  });
+  return result;
+}
+
+}  // namespace
+
+DiscreteProblem discretize(const Space& space, const Problem& problem, int threads) {
+  const Space::Data& data = space.data();
+  const Boundary boundary(data, problem.boundary);
+  DiscreteProblem discrete;
+  discrete.diffusivity =
+      Datum{"the diffusivity", problem.diffusivity, Allowed::positive}.tabulate(data, threads);
+  discrete.reaction =
+      Datum{"the reaction", problem.reaction, Allowed::non_negative}.tabulate(data, threads);
+
+  const Datum source{"the source", problem.source};
+  const NodeSum load(data.numbering, threads);
+  const NodeSum diagonal(data.numbering, threads);
+  for_each_element(
+      data, threads,
+      [&, values = std::vector<double>(data.basis.cube()),
+       element_diagonal = ElementDiagonal(data.basis, discrete.diffusivity, discrete.reaction)](
+          std::int64_t element, ElementGeometry& geometry) mutable {
+        source.sample(element, geometry, values);
+        for (int point = 0; point < std::ssize(values); ++point)
+          values[point] *= geometry.mass(point);
+        boundary.add_flux(element, geometry, values);
+        load.contribute(element, values.data());
+        diagonal.contribute(element, element_diagonal.compute(element, geometry));
+      });
+  discrete.load = load.total();
+  discrete.diagonal = shorten_diagonal(diagonal.total(), threads);
+  discrete.u = Buffer<double>({Backend::cpu, threads}, space.node_count());
+  boundary.fix_nodes(discrete.u, discrete.diagonal);
+  return discrete;
+}
+
+}  // namespace lockstep::internal

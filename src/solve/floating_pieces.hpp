@@ -1,0 +1,43 @@
+// Connected pieces of the mesh with no Dirichlet node and no reaction. There u is known only up to
+// a constant, and exists only if the data balance.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "solve/cg_kernels.hpp"
+#include "space/helmholtz.hpp"
+
+namespace lockstep::internal {
+
+class FloatingPieces {
+ public:
+  /// All buffers here are in host memory.
+  FloatingPieces(const Space::Data& space, const Buffer<ShortDouble>& diagonal,
+                 const CoefficientField& reaction, int threads);
+
+  bool empty() const { return pieces_.empty(); }
+
+  /// Subtracts from each piece the uniform source that makes its load add up to zero. Returns a
+  /// warning for those where that is more than discretisation error.
+  std::vector<std::string> balance(const Buffer<double>& load) const;
+
+  void remove_means(const Buffer<double>& u) const;
+
+ private:
+  /// Its elements, ascending. The nodes that they hold are the piece's.
+  using Piece = std::vector<std::int32_t>;
+
+  template <class Visit>
+  void for_each_node(const Piece& piece, Visit visit) const;
+  template <class Term>
+  double sum_over(const Piece& piece, Term term) const;
+
+  const Space::Data& space_;
+  std::vector<Piece> pieces_;
+  Buffer<double> masses_;
+};
+
+}  // namespace lockstep::internal

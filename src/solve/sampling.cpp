@@ -1,0 +1,86 @@
+#include "solve/sampling.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+
+#include "space/runtime/parallel.hpp"
+
+namespace lockstep::internal {
+namespace {
+
+using Coordinates = std::array<std::vector<double>, 3>;
+
+bool is_allowed(double value, Allowed allowed) {
+  if (!std::isfinite(value)) return false;
+  return allowed == Allowed::finite || value > 0 ||
+         (allowed == Allowed::non_negative && value == 0);
+}
+
+[[noreturn]] void refuse(const Datum& datum, double value, const std::string& place) {
+  const char* rule = !std::isfinite(value)                ? "be a finite number"
+                     : datum.allowed == Allowed::positive ? "be positive"
+                                                          : "not be negative";
+  const std::string shown = std::isnan(value) ? "NaN" : fmt::format("{:.6g}", value);
+  throw InputError(fmt::format("{} is {}{}, but must {}", datum.name, shown, place, rule));
+}
+
+double checked_constant(const Datum& datum, double value) {
+  if (!is_allowed(value, datum.allowed)) refuse(datum, value, " everywhere");
+  return value;
+}
+
+void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
+              std::span<double> values) {
+  datum.function.evaluate(at[0], at[1], at[2], values);
+  for (std::size_t point = 0; point < values.size(); ++point) {
+    if (is_allowed(values[point], datum.allowed)) continue;
+    refuse(datum, values[point],
+           fmt::format(" at ({:.6g}, {:.6g}, {:.6g}) in element {}", at[0][point], at[1][point],
+                       at[2][point], element + 1));
+  }
+}
+
+}  // namespace
+
+void Datum::sample(std::int64_t element, ElementGeometry& geometry,
+                   std::span<double> values) const {
+  if (const auto constant = function.constant()) {
+    std::ranges::fill(values, checked_constant(*this, *constant));
+    return;
+  }
+  geometry.locate(element);
+  evaluate(*this, element, geometry.position, values);
+}
+
+std::vector<double> Datum::sample_at(std::int64_t element, ElementGeometry& geometry,
+                                     std::span<const int> points) const {
+  geometry.locate(element);
+  Coordinates chosen;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int point : points) chosen[axis].push_back(geometry.position[axis][point]);
+  }
+  std::vector<double> values(points.size());
+  evaluate(*this, element, chosen, values);
+  return values;
+}
+
+CoefficientField Datum::tabulate(const Space::Data& space, int threads) const {
+  if (const auto constant = function.constant()) return {checked_constant(*this, *constant), {}};
+  const std::int64_t elements = space.mesh.element_count();
+  const int cube = space.basis.cube();
+  const Buffer<double> values({Backend::cpu, threads}, elements * cube);
+  for_each_range(threads, elements, [&](std::int64_t begin, std::int64_t end) {
+    ElementGeometry geometry(space.mesh, space.basis);
+    for (std::int64_t element = begin; element < end; ++element) {
+      sample(element, geometry, values.span().subspan(element * cube, cube));
+    }
+  });
+  return {0, values};
+}
+
+}  // namespace lockstep::internal

@@ -1,0 +1,33 @@
+// Evaluates a problem's data at the points of elements, and refuses values that make no sense.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include <lockstep/problem.hpp>
+
+#include "space/helmholtz.hpp"
+#include "space/space_data.hpp"
+
+namespace lockstep::internal {
+
+enum class Allowed { finite, non_negative, positive };
+
+struct Datum {
+  std::string name;  ///< For messages, as in "the source".
+  const SpatialFunction& function;
+  Allowed allowed = Allowed::finite;
+
+  /// At all points of the element.
+  void sample(std::int64_t element, ElementGeometry& geometry, std::span<double> values) const;
+
+  /// At some of them only: boundary data need not be defined inside.
+  std::vector<double> sample_at(std::int64_t element, ElementGeometry& geometry,
+                                std::span<const int> points) const;
+
+  /// At all points of the mesh, in host memory, unless it is a constant.
+  CoefficientField tabulate(const Space::Data& space, int threads) const;
+};
+
+}  // namespace lockstep::internal

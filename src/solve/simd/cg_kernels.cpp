@@ -1,0 +1,129 @@
+#include "solve/cg_kernels.hpp"
+
+#include <algorithm>
+
+#include "space/forms/fold.hpp"
+#include "space/runtime/parallel.hpp"
+#include "space/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "solve/simd/cg_kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "space/simd/assemble.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::internal::HWY_NAMESPACE {
+
+template <int lanes>
+Pack<lanes> zero_where_zero(const Pack<lanes>& condition, const Pack<lanes>& value) {
+  const auto zero = hn::Zero(typename Pack<lanes>::Tag());
+  return {{}, hn::IfThenZeroElse(hn::Eq(condition.vector, zero), value.vector)};
+}
+
+namespace {
+
+template <class Number>
+Number load_widened(const ShortDouble* source) {
+  if constexpr (std::is_same_v<Number, double>) {
+    return widen(*source);
+  } else {
+    using Tag = typename Number::Tag;
+    const auto halves = hn::LoadU(hn::Rebind<ShortDouble, Tag>(), source);
+    return {
+        {},
+        hn::BitCast(Tag(), hn::ShiftLeft<32>(hn::PromoteTo(hn::RebindToUnsigned<Tag>(), halves)))};
+  }
+}
+
+struct StepResidual {
+  double alpha;
+  const double* w;
+  const ShortDouble* diagonal;
+  double* z;
+  double rho[chains_per_element] = {};
+  double norm_squared[chains_per_element] = {};
+
+  /// Packs start at multiples of their width, so none wraps around the chains.
+  template <class Number>
+  void at(int index) {
+    const int chain = index % chains_per_element;
+    auto new_z = load<Number>(z + index);
+    auto new_rho = load<Number>(rho + chain);
+    auto new_norm = load<Number>(norm_squared + chain);
+    step_residual(Number(alpha), load<Number>(w + index), load_widened<Number>(diagonal + index),
+                  new_z, new_rho, new_norm);
+    store(new_z, z + index);
+    store(new_rho, rho + chain);
+    store(new_norm, norm_squared + chain);
+  }
+};
+
+HWY_FLATTEN void update_residual_range(const CgArrays& arrays, std::int64_t begin,
+                                       std::int64_t end) {
+  for (std::int64_t element = begin; element < end; ++element) {
+    const Holding& holding = arrays.layout.holdings[element];
+    assemble_holding(arrays.layout, holding, arrays.copies, arrays.w);
+    const int first = holding.first_node;
+    StepResidual step{arrays.state->alpha, arrays.w + first, arrays.diagonal + first,
+                      arrays.z + first};
+    for_each_pack(0, holding.nodes, step);
+    arrays.shares[element] = fold(step.rho, chains_per_element);
+    arrays.shares[arrays.layout.elements + element] = fold(step.norm_squared, chains_per_element);
+  }
+}
+
+struct StepDirection {
+  double alpha;
+  double beta;
+  const double* z;
+  double* p;
+  double* x;
+
+  template <class Number>
+  void at(int node) const {
+    auto new_p = load<Number>(p + node);
+    auto new_x = load<Number>(x + node);
+    step_direction(Number(alpha), Number(beta), load<Number>(z + node), new_p, new_x);
+    store(new_p, p + node);
+    store(new_x, x + node);
+  }
+};
+
+HWY_FLATTEN void update_direction_range(const CgArrays& arrays, std::int64_t begin,
+                                        std::int64_t end) {
+  const StepDirection step{arrays.state->alpha, arrays.state->beta, arrays.z, arrays.p, arrays.x};
+  for_each_pack(begin, end, step);
+}
+
+}  // namespace
+}  // namespace lockstep::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::internal {
+
+HWY_EXPORT(update_residual_range);
+HWY_EXPORT(update_direction_range);
+
+void update_residual(const OnSimd& on, const CgArrays& arrays) {
+  if (!arrays.state->active) return;
+  for_each_range(on.threads, arrays.layout.elements, [&](std::int64_t begin, std::int64_t end) {
+    HWY_DYNAMIC_DISPATCH(update_residual_range)(arrays, begin, end);
+  });
+}
+
+void update_direction(const OnSimd& on, const CgArrays& arrays) {
+  if (!arrays.state->active) return;
+  for_each_range(on.threads, arrays.layout.nodes, [&](std::int64_t begin, std::int64_t end) {
+    HWY_DYNAMIC_DISPATCH(update_direction_range)(arrays, begin, end);
+  });
+}
+
+// Vectors have nothing to give to one integer addition an element.
+void update_state(const OnSimd& on, const CgArrays& arrays, Shares shares) {
+  update_state(OnReference{on}, arrays, shares);
+}
+
+}  // namespace lockstep::internal
+#endif

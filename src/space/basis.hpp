@@ -1,0 +1,23 @@
+// Lagrange polynomials on the Gauss-Lobatto-Legendre points.
+#pragma once
+
+#include <vector>
+
+namespace lockstep::internal {
+
+struct Basis {
+  explicit Basis(int order);
+
+  int n;                       ///< Points a side: the order plus one.
+  std::vector<double> points;  ///< Ascending, and symmetric about 0 in every bit.
+  std::vector<double> weights;
+  std::vector<double> derivative;  ///< [i * n + l] is the slope of polynomial l at point i.
+  std::vector<double> transposed;  ///< The same at [l * n + i].
+
+  int cube() const { return n * n * n; }
+
+  /// The quadrature weight of a point of the element, rounded as the kernels round it.
+  double weight(int i, int j, int k) const { return weights[i] * weights[j] * weights[k]; }
+};
+
+}  // namespace lockstep::internal

@@ -1,0 +1,154 @@
+// Element operators on the fp64 tensor cores, for up to 8 points a side: one sub-group an element,
+// in the layout of fragments.hpp, with the t contraction in registers.
+//
+// Traffic of the assembled operator at order 7, in bytes an element: 2744 read and 4096 written,
+// 216 of parts, and 64 (affine), 192 (trilinear) or 24576 (curved) of geometry.
+#pragma once
+
+#include "space/gpu/columns.hpp"
+#include "space/gpu/fragments.hpp"
+
+namespace lockstep::internal::gpu {
+
+template <int n, class Form, int block_elements, int resident_blocks>
+struct TensorKernel : ElementArguments<n, Form> {
+  static_assert(n > tile_side / 2 && n <= tile_side);
+  static constexpr int elements_per_block = block_elements;
+  static constexpr int max_threads = block_elements * lane::width;
+  static constexpr int min_blocks = resident_blocks;
+  static constexpr int cubes = Form::differentiates + Form::integrates;
+  static constexpr std::size_t shared_bytes =
+      block_elements * cubes * OperandCube::pairs * sizeof(Pair);
+
+  using ElementArguments<n, Form>::ElementArguments;
+
+  struct Seat {
+    LanePlace lane;
+    std::int64_t slot;
+    std::int64_t element;
+    OperandCube input;
+    OperandCube along_s;
+
+    LOCKSTEP_DEVICE bool inside(int column) const {
+      return n == tile_side || (lane.i(column) < n && lane.g < n);
+    }
+  };
+
+  LOCKSTEP_DEVICE void operator()() const {
+    const std::int64_t slot = std::int64_t{block::id()} * block_elements + lane::subgroup_id();
+    if (slot >= this->batch.count) return;
+    Pair* shared = block::shared_memory<Pair>() + lane::subgroup_id() * cubes * OperandCube::pairs;
+    const Seat seat{
+        {}, slot, this->batch.element(slot), {shared}, {shared + (cubes - 1) * OperandCube::pairs}};
+
+    double along_t[2][n] = {};
+    Pair sums[tile_side] = {};
+    if constexpr (Form::differentiates) spread_input(seat, along_t);
+    sweep_levels(seat, along_t, sums);
+    if constexpr (Form::integrates) finish(seat, along_t, sums);
+  }
+
+ private:
+  /// Lanes outside the element borrow a neighbour's geometry, and do nothing with it.
+  LOCKSTEP_DEVICE Column<double> column(const Seat& seat, int which) const {
+    const bool inside = seat.inside(which);
+    return column_at<Form>(this->tables, n, seat.slot, seat.element,
+                           inside ? seat.lane.i(which) : 0,
+                           n == tile_side || seat.lane.g < n ? seat.lane.g : 0);
+  }
+
+  LOCKSTEP_DEVICE void spread_input(const Seat& seat, double (&along_t)[2][n]) const {
+    double u[2][tile_side] = {};
+    LOCKSTEP_UNROLL
+    for (int which = 0; which < 2; ++which) {
+      if (!seat.inside(which)) continue;
+      read_column<n>(this->operands, seat.element, seat.lane.i(which), seat.lane.g, u[which]);
+    }
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < n + n % 2; ++k) seat.input.own(seat.lane, k) = {{u[0][k], u[1][k]}};
+    lane::barrier<lane::full>();
+    this->template contract_line<Direction::forward>(u[0], along_t[0]);
+    this->template contract_line<Direction::forward>(u[1], along_t[1]);
+  }
+
+  /// Two levels at a time: the r and s derivatives, the form, and the r part of the result.
+  LOCKSTEP_DEVICE void sweep_levels(const Seat& seat, double (&along_t)[2][n], Pair* sums) const {
+    const LanePlace lane = seat.lane;
+    const Pair d_r = matrix_fragment<n, Direction::forward>(this->tables, lane, lane.operand_i());
+    const Pair d_s = matrix_fragment<n, Direction::forward>(this->tables, lane, lane.g);
+    const Pair back_r =
+        matrix_fragment<n, Direction::transposed>(this->tables, lane, lane.operand_i());
+    const Column<double> columns[2] = {column(seat, 0), column(seat, 1)};
+    const decltype(this->form.along(columns[0])) geometry[2] = {this->form.along(columns[0]),
+                                                                this->form.along(columns[1])};
+    LOCKSTEP_UNROLL
+    for (int first = 0; first < n; first += 2) {
+      Pair r[2] = {};
+      if constexpr (Form::differentiates) {
+        const Pair u[2] = {seat.input.own(lane, first), seat.input.own(lane, first + 1)};
+        contract_r(d_r, u, r);
+      }
+      LOCKSTEP_UNROLL
+      for (int k = first; k < first + 2 && k < n; ++k) {
+        Pair s = {};
+        if constexpr (Form::differentiates) contract_s(d_s, seat.input.right_operand(lane, k), s);
+        LOCKSTEP_UNROLL
+        for (int which = 0; which < 2; ++which) {
+          Triple<double> vector{{r[k - first].at[which], s.at[which], along_t[which][k]}};
+          if (seat.inside(which)) {
+            this->form.transform(geometry[which], columns[which], this->level(k), vector);
+          } else {
+            vector = {};
+          }
+          r[k - first].at[which] = vector[0];
+          s.at[which] = vector[1];
+          along_t[which][k] = vector[2];
+        }
+        if constexpr (Form::integrates) seat.along_s.own(lane, k) = s;
+      }
+      if constexpr (Form::integrates) contract_r(back_r, r, sums + first);
+    }
+  }
+
+  /// The s and t parts of the result, its reaction and energy, and the way out.
+  LOCKSTEP_DEVICE void finish(const Seat& seat, const double (&along_t)[2][n], Pair* sums) const {
+    const LanePlace lane = seat.lane;
+    const Pair back_s = matrix_fragment<n, Direction::transposed>(this->tables, lane, lane.g);
+    lane::barrier<lane::full>();
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < n; ++k) contract_s(back_s, seat.along_s.right_operand(lane, k), sums[k]);
+
+    Pair energy = {{-0.0, -0.0}};
+    LOCKSTEP_UNROLL
+    for (int which = 0; which < 2; ++which) {
+      if (!seat.inside(which)) continue;
+      double result[n];
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < n; ++k) result[k] = sums[k].at[which];
+      this->template contract_line<Direction::transposed>(along_t[which], result);
+      if constexpr (is_symmetric<Form>) {
+        if (this->needs_finish()) {
+          double u[n];
+          LOCKSTEP_UNROLL
+          for (int k = 0; k < n; ++k) u[k] = seat.input.own(lane, k).at[which];
+          energy.at[which] = this->finish_column(column(seat, which), u, result);
+        }
+      }
+      write_column<n>(this->operands, seat.element, lane.i(which), lane.g, result);
+    }
+    if constexpr (is_symmetric<Form>) {
+      if (this->operands.energies != nullptr) sum_energy(seat, energy);
+    }
+  }
+
+  /// The tree of `fold_plane`: halves of i, then halves of j.
+  LOCKSTEP_DEVICE void sum_energy(const Seat& seat, const Pair& columns) const {
+    constexpr int partners[] = {2, 1, 16, 8, 4};
+    double sum = columns.at[0] + columns.at[1];
+    LOCKSTEP_UNROLL
+    for (const int partner : partners) sum += lane::shuffle_xor<lane::full>(sum, partner);
+    if (lane::id() == 0) this->operands.energies[seat.element] = sum;
+  }
+};
+
+}  // namespace lockstep::internal::gpu

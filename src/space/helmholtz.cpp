@@ -1,0 +1,101 @@
+#include "space/helmholtz.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "space/assemble.hpp"
+
+namespace lockstep::internal {
+
+ElementHelmholtz::ElementHelmholtz(ShapeBatches batches, const Space& space, bool with_reaction)
+    : batches_(std::move(batches)), trilinear_maps_(batches_.trilinear_maps(Shape::trilinear)) {
+  const int cube = space.data().basis.cube();
+  const auto affine = [](std::int64_t element, ElementGeometry& geometry, double* values) {
+    geometry.measure(element, Shape::affine);
+    *std::ranges::copy(geometry.metric(0), values).out = geometry.jacobian[0];
+  };
+  const auto curved = [cube](std::int64_t element, ElementGeometry& geometry, double* values) {
+    geometry.measure(element, Shape::curved);
+    for (int point = 0; point < cube; ++point) {
+      const std::array<double, 6> metric = geometry.metric(point);
+      for (int factor = 0; factor < 6; ++factor) {
+        values[factor * cube + point] = geometry.weights()[point] * metric[factor];
+      }
+    }
+  };
+  const auto masses = [cube](std::int64_t element, ElementGeometry& geometry, double* values) {
+    geometry.measure(element, Shape::curved);
+    for (int point = 0; point < cube; ++point) values[point] = geometry.mass(point);
+  };
+  affine_factors_ = batches_.tabulate(Shape::affine, AffineMetric::values_per_element, affine);
+  curved_factors_ = batches_.tabulate(Shape::curved, 6 * cube, curved);
+  if (with_reaction) curved_masses_ = batches_.tabulate(Shape::curved, cube, masses);
+}
+
+void ElementHelmholtz::apply(const Execution& execution, const Operands& operands,
+                             Coefficient diffusivity, Coefficient reaction) const {
+  const auto run = [&]<class Metric>(Shape shape, Metric metric) {
+    batches_.run(execution, shape, operands, HelmholtzForm<Metric>{metric, diffusivity, reaction});
+  };
+  run(Shape::curved, CurvedMetric{curved_factors_.data(), curved_masses_.data()});
+  run(Shape::trilinear, TrilinearMetric{{trilinear_maps_.data()}});
+  run(Shape::affine, AffineMetric{affine_factors_.data()});
+}
+
+AssembledHelmholtz::AssembledHelmholtz(const Space& space, const Execution& execution,
+                                       const CoefficientField& diffusivity,
+                                       const CoefficientField& reaction, GeometryUse use)
+    : execution_(execution),
+      numbering_(space.data().numbering.on(execution)),
+      diffusivity_(diffusivity.on(execution)),
+      reaction_(reaction.on(execution)),
+      elements_(ShapeBatches(space, execution, use), space, !reaction.view().is_zero()),
+      copies_(execution, numbering_.copies) {}
+
+void AssembledHelmholtz::apply_unassembled(const Execution& execution, const double* in,
+                                           double* out, double* energies) const {
+  elements_.apply(execution, {in, out, numbering_.parts.data(), copies_.data(), energies},
+                  diffusivity_.view(), reaction_.view());
+}
+
+void AssembledHelmholtz::apply(const double* in, double* out) const {
+  apply_unassembled(execution_, in, out, nullptr);
+  dispatch(execution_, [&](const auto& on) { assemble(on, layout(), copies_.data(), out); });
+}
+
+ElementDiagonal::ElementDiagonal(const Basis& basis, CoefficientField diffusivity,
+                                 CoefficientField reaction)
+    : basis_(&basis),
+      diffusivity_(std::move(diffusivity)),
+      reaction_(std::move(reaction)),
+      squares_(basis.transposed),
+      diagonal_(basis.cube()) {
+  for (double& entry : squares_) entry *= entry;
+  principal_.fill(diagonal_);
+}
+
+const double* ElementDiagonal::compute(std::int64_t element, const ElementGeometry& geometry) {
+  const int n = basis_->n;
+  const auto own_slope = [&](int index) { return basis_->derivative[index * (n + 1)]; };
+  int point = 0;
+  for (int k = 0; k < n; ++k) {
+    for (int j = 0; j < n; ++j) {
+      for (int i = 0; i < n; ++i, ++point) {
+        const std::int64_t index = element * basis_->cube() + point;
+        const double scale = diffusivity_.at(index) * geometry.weights()[point];
+        const std::array<double, 6> g = geometry.metric(point);
+        for (int axis = 0; axis < 3; ++axis) principal_[axis][point] = scale * g[axis];
+        const double mixed = g[3] * own_slope(i) * own_slope(j) +
+                             g[4] * own_slope(i) * own_slope(k) +
+                             g[5] * own_slope(j) * own_slope(k);
+        diagonal_[point] = 2 * scale * mixed + reaction_.at(index) * geometry.mass(point);
+      }
+    }
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    add_contraction(n, axis, squares_.data(), principal_[axis].data(), diagonal_.data());
+  }
+  return diagonal_.data();
+}
+
+}  // namespace lockstep::internal

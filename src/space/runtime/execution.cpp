@@ -1,0 +1,76 @@
+#include <lockstep/execution.hpp>
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <lockstep/coop/device.hpp>
+#include <lockstep/error.hpp>
+
+#include "space/gpu/tensor_core_check.hpp"
+#include "space/runtime/parallel.hpp"
+
+namespace lockstep {
+
+using namespace internal;
+
+namespace {
+
+constexpr std::array<std::pair<Backend, std::string_view>, 5> names{{
+    {Backend::automatic, "auto"},
+    {Backend::cuda, "cuda"},
+    {Backend::cpu, "cpu"},
+    {Backend::reference, "reference"},
+    {Backend::emulate, "emulate"},
+}};
+
+}  // namespace
+
+std::string_view backend_name(Backend backend) {
+  for (const auto& [known, name] : names) {
+    if (known == backend) return name;
+  }
+  throw InputError(fmt::format("there is no backend number {}", static_cast<int>(backend)));
+}
+
+Backend parse_backend(std::string_view name) {
+  for (const auto& [backend, known] : names) {
+    if (known == name) return backend;
+  }
+  throw InputError(
+      fmt::format("unknown backend '{}': choose auto, cuda, cpu, reference or emulate", name));
+}
+
+std::vector<Backend> available_backends() {
+  std::vector<Backend> backends{Backend::reference, Backend::cpu, Backend::emulate};
+  if (device_available()) backends.push_back(Backend::cuda);
+  return backends;
+}
+
+Execution resolve(const Execution& wanted) {
+  Execution execution = wanted;
+  execution.threads = resolve_threads(wanted.threads);
+  if (wanted.backend == Backend::automatic) {
+    execution.backend = device_available() ? Backend::cuda : Backend::cpu;
+  }
+  if (execution.backend != Backend::cuda) return execution;
+
+#if LOCKSTEP_HAS_CUDA
+  if (!device_available()) {
+    throw DeviceError(
+        "the cuda backend found no usable NVIDIA GPU and driver; the cpu backend gives the same "
+        "results");
+  }
+  execution.tensor_cores =
+      wanted.tensor_cores && gpu::tensor_cores_chain_exactly(OnCuda{execution});
+  return execution;
+#else
+  throw DeviceError(
+      "the cuda backend cannot use a GPU, as this build was made without nvcc; the cpu backend "
+      "gives the same results");
+#endif
+}
+
+}  // namespace lockstep

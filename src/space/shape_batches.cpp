@@ -1,0 +1,60 @@
+#include "space/shape_batches.hpp"
+
+#include <algorithm>
+
+#include "space/runtime/parallel.hpp"
+
+namespace lockstep::internal {
+
+ShapeBatches::ShapeBatches(const Space& space, const Execution& execution, GeometryUse use)
+    : space_(space),
+      execution_(execution),
+      points_(Buffer<double>::copy_of(execution, space.data().basis.points)),
+      weights_(Buffer<double>::copy_of(execution, space.data().basis.weights)),
+      derivative_(Buffer<double>::copy_of(execution, space.data().basis.derivative)) {
+  std::array<std::vector<std::int32_t>, 3> members;
+  for (std::int32_t element = 0; element < space.element_count(); ++element) {
+    const Shape shape = use == GeometryUse::stored ? Shape::curved : space.data().shapes[element];
+    members[static_cast<int>(shape)].push_back(element);
+  }
+  for (std::size_t shape = 0; shape < members.size(); ++shape) {
+    Group& group = groups_[shape];
+    group.on_host = Buffer<std::int32_t>::copy_of(host_side(execution), members[shape]);
+    if (group.on_host.size() < space.element_count())
+      group.on_backend = group.on_host.on(execution);
+  }
+}
+
+Buffer<double> ShapeBatches::tabulate(Shape shape, std::int64_t values_per_element,
+                                      const Fill& fill) const {
+  const Buffer<std::int32_t>& elements = group(shape).on_host;
+  const Buffer<double> table(host_side(execution_), elements.size() * values_per_element);
+  for_each_range(execution_.threads, elements.size(), [&](std::int64_t begin, std::int64_t end) {
+    ElementGeometry geometry(space_.mesh(), space_.data().basis);
+    for (std::int64_t slot = begin; slot < end; ++slot) {
+      fill(elements[slot], geometry, &table[slot * values_per_element]);
+    }
+  });
+  return table.on(execution_);
+}
+
+Buffer<double> ShapeBatches::trilinear_maps(Shape shape) const {
+  return tabulate(shape, TrilinearMaps::values_per_element,
+                  [&](std::int64_t element, ElementGeometry& /*geometry*/, double* values) {
+                    for (const auto& coefficients : trilinear_map(space_.mesh(), element)) {
+                      values = std::ranges::copy(coefficients, values).out;
+                    }
+                  });
+}
+
+void ShapeBatches::run(const Execution& execution, Shape shape, const Operands& operands,
+                       const AnyForm& form) const {
+  const Batch batch{static_cast<std::int32_t>(group(shape).on_host.size()),
+                    group(shape).on_backend.data()};
+  if (batch.count == 0) return;
+  const ElementJob job{
+      &space_.data().basis, {points_.data(), weights_.data(), derivative_.data()}, batch, operands};
+  dispatch(execution, [&](const auto& on) { run_elements(on, job, form); });
+}
+
+}  // namespace lockstep::internal

@@ -1,0 +1,39 @@
+#include "space/assemble.hpp"
+
+#include "space/runtime/parallel.hpp"
+#include "space/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "space/simd/assemble.cpp"
+#include <hwy/foreach_target.h>
+
+#include "space/simd/assemble.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::internal::HWY_NAMESPACE {
+namespace {
+
+HWY_FLATTEN void assemble_range(const LayoutView& layout, const double* copies, double* nodes,
+                                std::int64_t begin, std::int64_t end) {
+  for (std::int64_t element = begin; element < end; ++element) {
+    assemble_holding(layout, layout.holdings[element], copies, nodes);
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::internal {
+
+HWY_EXPORT(assemble_range);
+
+void assemble(const OnSimd& on, const LayoutView& layout, const double* copies, double* nodes) {
+  for_each_range(on.threads, layout.elements, [&](std::int64_t begin, std::int64_t end) {
+    HWY_DYNAMIC_DISPATCH(assemble_range)(layout, copies, nodes, begin, end);
+  });
+}
+
+}  // namespace lockstep::internal
+#endif

@@ -1,0 +1,216 @@
+// Element operators with vectors across the points of one element, so that its cubes stay in the
+// first-level cache.
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "space/element_job.hpp"
+#include "space/forms/fold.hpp"
+#include "space/runtime/parallel.hpp"
+#include "space/simd/sided.hpp"
+#include "space/simd/targets.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "space/simd/elements.cpp"
+#include <hwy/foreach_target.h>
+
+#include "space/simd/pack.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace lockstep::internal::HWY_NAMESPACE {
+namespace {
+
+/// Five cubes, each starting on a cache line, and staggered so that they do not share cache sets.
+class Cubes {
+ public:
+  explicit Cubes(int size) : stride_((size + 7) / 8 * 8 + 40), values_(5 * stride_ + 8) {}
+
+  double* operator[](int cube) {
+    const auto misalignment = reinterpret_cast<std::uintptr_t>(values_.data()) / sizeof(double) % 8;
+    return values_.data() + (8 - misalignment) + cube * stride_;
+  }
+
+ private:
+  int stride_;
+  std::vector<double> values_;
+};
+
+/// The columns and levels of the element in hand.
+struct Sites {
+  int n;
+  std::int64_t slot = 0;
+  std::int64_t element = 0;
+  std::array<double, max_side * max_side> r{};
+  std::array<double, max_side * max_side> s{};
+  std::array<double, max_side * max_side> weight{};
+  std::array<Level, max_side> levels{};
+
+  template <class Number>
+  Column<Number> column(int offset) const {
+    return {slot,
+            element,
+            n * n * n,
+            offset,
+            load<Number>(&r[offset]),
+            load<Number>(&s[offset]),
+            load<Number>(&weight[offset])};
+  }
+};
+
+template <class Form>
+struct Transform {
+  const Form form;
+  const Sites& sites;
+  const std::array<double*, 3> vector;
+
+  template <class Number>
+  void at(int offset) const {
+    const Column<Number> column = sites.column<Number>(offset);
+    const auto geometry = form.along(column);
+    for (int k = 0; k < sites.n; ++k) {
+      const Level level = sites.levels[k];
+      const int point = offset + level.offset;
+      Triple<Number> value;
+      if constexpr (Form::differentiates) {
+        for (int axis = 0; axis < 3; ++axis) value[axis] = load<Number>(vector[axis] + point);
+      }
+      form.transform(geometry, column, level, value);
+      if constexpr (Form::integrates) {
+        for (int axis = 0; axis < 3; ++axis) store(value[axis], vector[axis] + point);
+      }
+    }
+  }
+};
+
+template <class Form>
+struct React {
+  const Form& form;
+  const Sites& sites;
+  const double* input;
+  double* output;
+
+  template <class Number>
+  void at(int offset) const {
+    const Column<Number> column = sites.column<Number>(offset);
+    const auto geometry = form.along(column);
+    for (int k = 0; k < sites.n; ++k) {
+      const int point = offset + sites.levels[k].offset;
+      store(form.react(geometry, column, sites.levels[k], load<Number>(input + point),
+                       load<Number>(output + point)),
+            output + point);
+    }
+  }
+};
+
+struct ColumnEnergies {
+  int n;
+  const double* input;
+  const double* output;
+  double* plane;
+
+  template <class Number>
+  void at(int offset) const {
+    Number sum(0.0);
+    for (int point = offset; point < n * n * n; point += n * n) {
+      sum = mul_add(load<Number>(input + point), load<Number>(output + point), sum);
+    }
+    store(sum, plane + offset);
+  }
+};
+
+template <class Work>
+HWY_NOINLINE HWY_FLATTEN void for_each_column(int n, const Work work) {
+  for_each_pack(0, n * n, work);
+}
+
+template <class Form>
+class ElementOperator {
+ public:
+  ElementOperator(const ElementJob& job, const Form& form)
+      : job_(job), operands_(job.operands), form_(form), n_(job.basis->n) {
+    for (int offset = 0; offset < n_ * n_; ++offset) {
+      const auto column = column_at<Form>(job.tables, n_, 0, 0, offset % n_, offset / n_);
+      sites_.r[offset] = column.r;
+      sites_.s[offset] = column.s;
+      sites_.weight[offset] = column.weight;
+    }
+    for (int k = 0; k < n_; ++k) sites_.levels[k] = level_at<Form>(job.tables, n_, k);
+  }
+
+  void run(std::int64_t slot) {
+    sites_.slot = slot;
+    sites_.element = job_.batch.element(slot);
+    const double* input = Form::differentiates ? differentiate() : nullptr;
+    for_each_column(n_, Transform<Form>{form_, sites_, {cubes_[0], cubes_[1], cubes_[2]}});
+    if constexpr (Form::integrates) {
+      double* output = operands_.parts == nullptr ? operands_.out + first_point() : cubes_[1];
+      integrate(output);
+      if constexpr (is_symmetric<Form>) finish(input, output);
+      if (operands_.parts != nullptr)
+        moves_.scatter(parts(), output, operands_.out, operands_.copies);
+    }
+  }
+
+ private:
+  std::int64_t first_point() const { return sites_.element * n_ * n_ * n_; }
+  const Part* parts() const { return operands_.parts + sites_.element * parts_per_element; }
+
+  /// Fills cubes 0 to 2, and returns the element's input.
+  const double* differentiate() {
+    const double* input = operands_.parts == nullptr ? operands_.in + first_point() : cubes_[4];
+    if (operands_.parts != nullptr) moves_.gather(parts(), operands_.in, cubes_[4]);
+    contract_.r(job_.basis->transposed.data(), input, cubes_[0]);
+    contract_.s(job_.basis->derivative.data(), input, nullptr, cubes_[1]);
+    contract_.t(job_.basis->derivative.data(), input, nullptr, cubes_[2]);
+    return input;
+  }
+
+  /// A cube that the chain has passed through is free to take its partial sums.
+  void integrate(double* output) {
+    contract_.r(job_.basis->derivative.data(), cubes_[0], cubes_[3]);
+    contract_.s(job_.basis->transposed.data(), cubes_[1], cubes_[3], cubes_[0]);
+    contract_.t(job_.basis->transposed.data(), cubes_[2], cubes_[0], output);
+  }
+
+  void finish(const double* input, double* output) {
+    if (form_.reacts()) for_each_column(n_, React<Form>{form_, sites_, input, output});
+    if (operands_.energies == nullptr) return;
+    for_each_column(n_, ColumnEnergies{n_, input, output, cubes_[0]});
+    operands_.energies[sites_.element] = fold_plane(cubes_[0], n_);
+  }
+
+  const ElementJob& job_;
+  const Operands& operands_;
+  const Form& form_;
+  int n_;
+  simd::Contractions contract_ = simd::contractions_for(n_);
+  simd::Moves moves_ = simd::moves_for(n_);
+  Sites sites_{n_};
+  Cubes cubes_{n_ * n_ * n_};
+};
+
+void run_slots(const ElementJob& job, const AnyForm& form, std::int64_t begin, std::int64_t end) {
+  const auto run_range = [&](const auto& chosen) {
+    ElementOperator element_operator(job, chosen);
+    for (std::int64_t slot = begin; slot < end; ++slot) element_operator.run(slot);
+  };
+  std::visit(run_range, form);
+}
+
+}  // namespace
+}  // namespace lockstep::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace lockstep::internal {
+
+HWY_EXPORT(run_slots);
+
+void run_elements(const OnSimd& on, const ElementJob& job, const AnyForm& form) {
+  for_each_range(on.threads, job.batch.count, [&](std::int64_t begin, std::int64_t end) {
+    HWY_DYNAMIC_DISPATCH(run_slots)(job, form, begin, end);
+  });
+}
+
+}  // namespace lockstep::internal
+#endif

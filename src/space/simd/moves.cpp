@@ -1,0 +1,27 @@
+#include "space/gather.hpp"
+#include "space/runtime/dispatch.hpp"
+#include "space/simd/sided.hpp"
+
+namespace lockstep::internal::simd {
+namespace {
+
+template <class Side>
+[[gnu::flatten]] void gather(const Part* parts, const double* nodes, double* cube) {
+  gather_element(Side{}, parts, nodes, cube);
+}
+
+template <class Side>
+[[gnu::flatten]] void scatter(const Part* parts, const double* cube, double* nodes,
+                              double* copies) {
+  scatter_element(Side{}, parts, cube, nodes, copies);
+}
+
+}  // namespace
+
+Moves moves_for(int side) {
+  Moves moves{};
+  dispatch_side(side, [&]<class Side>(Side /*n*/) { moves = {gather<Side>, scatter<Side>}; });
+  return moves;
+}
+
+}  // namespace lockstep::internal::simd

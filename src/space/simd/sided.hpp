@@ -1,0 +1,27 @@
+// The steps of an element operator that are compiled for each number of points a side.
+#pragma once
+
+#include "space/layout.hpp"
+
+namespace lockstep::internal::simd {
+
+/// `matrix[i * n + l]` multiplies point l of a line to give point i, and `transposed` is its
+/// transpose. A chain continues from `start` if that is not null. No two cubes may overlap.
+struct Contractions {
+  void (*r)(const double* transposed, const double* in, double* out);
+  void (*s)(const double* matrix, const double* in, const double* start, double* out);
+  void (*t)(const double* matrix, const double* in, const double* start, double* out);
+};
+
+/// Those of the current SIMD target.
+Contractions contractions_for(int side);
+
+/// See gather.hpp. Moves gain nothing from wider vectors, so all targets share them.
+struct Moves {
+  void (*gather)(const Part* parts, const double* nodes, double* cube);
+  void (*scatter)(const Part* parts, const double* cube, double* nodes, double* copies);
+};
+
+Moves moves_for(int side);
+
+}  // namespace lockstep::internal::simd
