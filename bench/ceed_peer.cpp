@@ -2,10 +2,8 @@
 
 #if LOCKSTEP_HAS_CEED
 #include <cstdlib>
-#include <memory>
 
 #include <ceed.h>
-#include <ceed/backend.h>
 
 #include "benchmark.hpp"
 #include "space/space_data.hpp"
@@ -135,20 +133,13 @@ PeerTiming time_backend(const std::string& backend, const Space& space,
   return {backend, seconds, values};
 }
 
-/// A backend that was not built is still registered, under a name that only reports an error.
+/// Only the environment can keep CeedInit from ending the program when a backend was not built.
 bool is_built(const char* backend) {
-  std::size_t count = 0;
-  char** names = nullptr;
-  CeedInt* priorities = nullptr;
-  CeedRegisterAll();
-  CeedRegistryGetList(&count, &names, &priorities);
-  const std::unique_ptr<void, void (*)(void*)> lists[] = {{names, std::free},
-                                                          {priorities, std::free}};
-  for (std::size_t index = 0; index < count; ++index) {
-    if (std::string_view(names[index]) == backend)
-      return static_cast<unsigned>(priorities[index]) != CEED_MAX_BACKEND_PRIORITY;
-  }
-  return false;
+  setenv("CEED_ERROR_HANDLER", "store", 1);
+  Context ceed;
+  const bool built = CeedInit(backend, &ceed.handle) == CEED_ERROR_SUCCESS;
+  unsetenv("CEED_ERROR_HANDLER");
+  return built;
 }
 
 }  // namespace

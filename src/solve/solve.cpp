@@ -32,6 +32,18 @@ void check_options(const SolveOptions& options) {
   check("the limit on iterations", options.max_iterations);
 }
 
+/// Unless the caller names a number, a small problem gets only the threads that it can keep busy.
+Execution resolve_for(const Space& space, const Execution& wanted) {
+  constexpr std::int64_t points_worth_a_thread = 20'000;
+  Execution execution = resolve(wanted);
+  if (wanted.threads == 0 && execution.backend != Backend::emulate) {
+    const std::int64_t points = space.element_count() * space.points_per_element();
+    execution.threads =
+        std::clamp<std::int64_t>(points / points_worth_a_thread, 1, execution.threads);
+  }
+  return execution;
+}
+
 /// Improves u in cycles, each a run of CG on the true residual. One cycle is the rule. Another
 /// starts where the recurrence has fallen so far that it no longer describes u: left alone it would
 /// underflow, or on a floating piece drift into the null space and diverge.
@@ -127,7 +139,7 @@ Solution solve(const Space& space, const Problem& problem, const SolveOptions& o
   const Clock::time_point started = Clock::now();
   const StrictFloatMode mode;
   check_options(options);
-  const Execution execution = resolve(options.execution);
+  const Execution execution = resolve_for(space, options.execution);
 
   Solution solution{.space = space, .backend = execution.backend};
   const DiscreteProblem discrete = discretize(space, problem, execution.threads);

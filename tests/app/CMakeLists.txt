@@ -14,3 +14,11 @@ else()
   add_test(NAME Vtu.VtkReadsAndProbesIt COMMAND sh -c "exit 77")
 endif()
 set_tests_properties(Vtu.VtkReadsAndProbesIt PROPERTIES SKIP_RETURN_CODE 77)
+
+if(python)
+  add_test(NAME Program.BehavesAsDocumented COMMAND
+    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/cli_test.py $<TARGET_FILE:lockstep-cli> --verbose)
+else()
+  add_test(NAME Program.BehavesAsDocumented COMMAND sh -c "exit 77")
+endif()
+set_tests_properties(Program.BehavesAsDocumented PROPERTIES SKIP_RETURN_CODE 77)

@@ -81,7 +81,7 @@ ExitStatus run_solve(const SolveRequest& request) {
   check_outputs(request.outputs);
   SolveOptions options = request.options;
   options.execution.backend = parse_backend(request.backend);
-  options.execution = resolve(options.execution);
+  resolve(options.execution);  // A missing GPU is worth knowing before a large mesh is read.
   const int threads = options.execution.threads;
 
   const Space space(load_mesh(request.mesh), request.order, threads);

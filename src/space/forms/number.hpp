@@ -64,7 +64,13 @@ LOCKSTEP_POINTWISE Number load_uniform(const double* source) {
   return Number(load<double>(source));
 }
 
-LOCKSTEP_POINTWISE void store(double value, double* target) { *target = value; }
+/// On the GPU, to global memory only.
+LOCKSTEP_POINTWISE void store(double value, double* target) {
+#ifdef __CUDA_ARCH__
+  __builtin_assume(__isGlobal(target));
+#endif
+  *target = value;
+}
 
 /// Components along x, y, z or along r, s, t.
 template <class Number>

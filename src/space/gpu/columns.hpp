@@ -64,7 +64,7 @@ LOCKSTEP_DEVICE void write_column(const Operands& operands, std::int64_t element
         return part.owns() ? operands.out + part.node() : operands.copies + part.copy();
       });
   LOCKSTEP_UNROLL
-  for (int k = 0; k < n; ++k) *address.at(k) = values[k];
+  for (int k = 0; k < n; ++k) store(values[k], address.at(k));
 }
 
 }  // namespace lockstep::internal::gpu

@@ -21,6 +21,15 @@ struct ConstantBasis {
   }
 };
 
+/// The same value, of which the compiler knows nothing. What is loaded or computed with it is done
+/// afresh, rather than kept from an earlier phase in registers that would then spill.
+LOCKSTEP_DEVICE int forget(int value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
 enum class Direction { forward, transposed };
 
 template <int n, class Form>
@@ -30,6 +39,9 @@ struct ElementArguments {
   Operands operands;
   BasisView tables;
   ConstantBasis<n> basis;
+  /// Always n. Testing it between levels ends a basic block; within one, the scheduler would start
+  /// the geometry of all levels at once, and spill.
+  int levels = n;
 
   ElementArguments(const ElementJob& job, const Form& job_form)
       : form(job_form),
@@ -38,25 +50,35 @@ struct ElementArguments {
         tables(job.tables),
         basis(*job.basis) {}
 
-  /// Continues the chains in `out` with the matrix times a line of n points.
-  template <Direction direction>
-  LOCKSTEP_DEVICE void contract_line(const double* in, double* out) const {
+  /// Continues the chains in `out` with the matrix times lines of n points. Lines taken together
+  /// share the fetch of each entry.
+  template <Direction direction, int lines = 2>
+  LOCKSTEP_DEVICE void contract_lines(const double (*in)[n], double (*out)[n]) const {
+    const double* matrix = basis.derivative + forget(0);
     LOCKSTEP_UNROLL
     for (int l = 0; l < n; ++l) {
       LOCKSTEP_UNROLL
       for (int i = 0; i < n; ++i) {
-        const int entry = direction == Direction::forward ? i * n + l : l * n + i;
-        out[i] = mul_add(basis.derivative[entry], in[l], out[i]);
+        const double entry = matrix[direction == Direction::forward ? i * n + l : l * n + i];
+        LOCKSTEP_UNROLL
+        for (int line = 0; line < lines; ++line)
+          out[line][i] = mul_add(entry, in[line][l], out[line][i]);
       }
     }
+  }
+
+  template <Direction direction>
+  LOCKSTEP_DEVICE void contract_line(const double (&in)[n], double (&out)[n]) const {
+    contract_lines<direction, 1>(&in, &out);
   }
 
   LOCKSTEP_DEVICE Level level(int k) const { return level_at<Form>(basis, n, k); }
 
   /// Adds the form's reaction to a column of the result, and returns the column's energy.
-  LOCKSTEP_DEVICE double finish_column(const Column<double>& column, const double* u,
+  LOCKSTEP_DEVICE double finish_column(Column<double> column, const double* u,
                                        double* result) const {
     if (form.reacts()) {
+      column.slot = forget(column.slot);
       const auto geometry = form.along(column);
       LOCKSTEP_UNROLL
       for (int k = 0; k < n; ++k)

@@ -72,10 +72,7 @@ struct LineKernel : ElementArguments<n, Form> {
     if constexpr (Form::differentiates) {
       if (seat.taken) spread_input(seat, along_t);
       block::barrier();
-      if (seat.taken) {
-        contract_in_place<0, Direction::forward>(seat, seat.r);
-        contract_in_place<1, Direction::forward>(seat, seat.s);
-      }
+      if (seat.taken) differentiate_in_place(seat);
       block::barrier();
     }
     if (seat.taken) transform(seat, along_t);
@@ -112,12 +109,17 @@ struct LineKernel : ElementArguments<n, Form> {
     return column_at<Form>(this->tables, n, seat.slot, seat.element, seat.p, seat.q);
   }
 
-  LOCKSTEP_DEVICE void spread_input(const Seat& seat, double* along_t) const {
+  LOCKSTEP_DEVICE void spread_input(const Seat& seat, double (&along_t)[n]) const {
     double u[n];
     read_column<n>(this->operands, seat.element, seat.p, seat.q, u);
     seat.r.template write<2>(seat.p, seat.q, u);
     seat.s.template write<2>(seat.p, seat.q, u);
     this->template contract_line<Direction::forward>(u, along_t);
+  }
+
+  LOCKSTEP_DEVICE void differentiate_in_place(const Seat& seat) const {
+    contract_in_place<0, Direction::forward>(seat, seat.r);
+    contract_in_place<1, Direction::forward>(seat, seat.s);
   }
 
   template <int axis, Direction direction>
@@ -129,11 +131,12 @@ struct LineKernel : ElementArguments<n, Form> {
     cube.template write<axis>(seat.p, seat.q, out);
   }
 
-  LOCKSTEP_DEVICE void transform(const Seat& seat, double* along_t) const {
+  LOCKSTEP_DEVICE void transform(const Seat& seat, double (&along_t)[n]) const {
     const Column<double> here = column(seat);
     const auto geometry = this->form.along(here);
     LOCKSTEP_UNROLL
     for (int k = 0; k < n; ++k) {
+      if (!Form::stored_geometry && k % 2 == 0 && k >= this->levels) break;
       double& r = seat.r.at(seat.p, seat.q, k);
       double& s = seat.s.at(seat.p, seat.q, k);
       Triple<double> vector{};
@@ -157,7 +160,7 @@ struct LineKernel : ElementArguments<n, Form> {
   }
 
   /// Leaves the column's energy in the s cube, which is free by now.
-  LOCKSTEP_DEVICE void finish_along_t(const Seat& seat, const double* along_t) const {
+  LOCKSTEP_DEVICE void finish_along_t(const Seat& seat, const double (&along_t)[n]) const {
     double result[n];
     seat.r.template read<2>(seat.p, seat.q, result);
     this->template contract_line<Direction::transposed>(along_t, result);

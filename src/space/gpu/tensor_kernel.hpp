@@ -58,17 +58,17 @@ struct TensorKernel : ElementArguments<n, Form> {
   }
 
   LOCKSTEP_DEVICE void spread_input(const Seat& seat, double (&along_t)[2][n]) const {
-    double u[2][tile_side] = {};
+    double u[2][n] = {};
     LOCKSTEP_UNROLL
     for (int which = 0; which < 2; ++which) {
       if (!seat.inside(which)) continue;
       read_column<n>(this->operands, seat.element, seat.lane.i(which), seat.lane.g, u[which]);
     }
     LOCKSTEP_UNROLL
-    for (int k = 0; k < n + n % 2; ++k) seat.input.own(seat.lane, k) = {{u[0][k], u[1][k]}};
+    for (int k = 0; k < n; ++k) seat.input.own(seat.lane, k) = {{u[0][k], u[1][k]}};
+    if (n % 2 == 1) seat.input.own(seat.lane, n) = {};
     lane::barrier<lane::full>();
-    this->template contract_line<Direction::forward>(u[0], along_t[0]);
-    this->template contract_line<Direction::forward>(u[1], along_t[1]);
+    this->template contract_lines<Direction::forward>(u, along_t);
   }
 
   /// Two levels at a time: the r and s derivatives, the form, and the r part of the result.
@@ -83,6 +83,7 @@ struct TensorKernel : ElementArguments<n, Form> {
                                                                 this->form.along(columns[1])};
     LOCKSTEP_UNROLL
     for (int first = 0; first < n; first += 2) {
+      if (first >= this->levels) break;
       Pair r[2] = {};
       if constexpr (Form::differentiates) {
         const Pair u[2] = {seat.input.own(lane, first), seat.input.own(lane, first + 1)};
@@ -118,14 +119,17 @@ struct TensorKernel : ElementArguments<n, Form> {
     LOCKSTEP_UNROLL
     for (int k = 0; k < n; ++k) contract_s(back_s, seat.along_s.right_operand(lane, k), sums[k]);
 
+    double results[2][n];
+    LOCKSTEP_UNROLL
+    for (int index = 0; index < 2 * n; ++index)
+      results[index % 2][index / 2] = sums[index / 2].at[index % 2];
+    this->template contract_lines<Direction::transposed>(along_t, results);
+
     Pair energy = {{-0.0, -0.0}};
     LOCKSTEP_UNROLL
     for (int which = 0; which < 2; ++which) {
       if (!seat.inside(which)) continue;
-      double result[n];
-      LOCKSTEP_UNROLL
-      for (int k = 0; k < n; ++k) result[k] = sums[k].at[which];
-      this->template contract_line<Direction::transposed>(along_t[which], result);
+      double* result = results[which];
       if constexpr (is_symmetric<Form>) {
         if (this->needs_finish()) {
           double u[n];

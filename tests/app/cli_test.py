@@ -1,0 +1,153 @@
+"""Runs the lockstep program as a user would. Usage: cli_test.py LOCKSTEP"""
+
+import json
+import os
+import pty
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+PROGRAM = str(Path(sys.argv.pop(1)).resolve())
+PIPE = str(Path(__file__).resolve().parents[2] / "examples/meshes/bent_pipe.re2")
+MESH_KEYS = ["elements", "order", "nodes", "boundary_faces", "labels", "volume"]
+RESULT_KEYS = ["iterations", "converged", "initial_residual", "residual", "integral", "min", "max"]
+RUN_KEYS = ["backend", "ranks", "setup_seconds", "solve_seconds"]
+
+
+def run(*arguments, **options):
+    return subprocess.run(
+        [PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False, **options
+    )
+
+
+class ProgramTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+
+    def report(self, *arguments, status=0):
+        result = run(*arguments, "--json")
+        self.assertEqual(result.returncode, status, result.stderr)
+        return json.loads(result.stdout)
+
+    def assert_refused(self, arguments, *words, status=2, **options):
+        result = run(*arguments, **options)
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertEqual(result.stdout, "")
+        self.assertEqual(result.stderr.count("lockstep: "), 1, result.stderr)
+        for word in words:
+            self.assertIn(word, result.stderr)
+
+
+class Results(ProgramTest):
+    def test_mesh_describes_a_box(self):
+        report = self.report("mesh", "box:2x3x4", "--order", 2)
+        self.assertAlmostEqual(report.pop("volume"), 1, places=14)
+        labels = {"1": 12, "2": 12, "3": 8, "4": 8, "5": 6, "6": 6}
+        self.assertEqual(list(report.values()), [24, 2, 5 * 7 * 9, 52, labels])
+
+    def test_solve_reports_the_documented_keys(self):
+        report = self.report(
+            *("solve", "--dirichlet", "xmin=0", "--neumann", "2=-1", "box:2x1x1", "--order", 3),
+            *("--source", "-2*x", "--diffusivity", 2, "--exact", "-x + x^3/6", "--tol", 1e-13),
+        )
+        digest_keys = ["error_max", "digest", "arithmetic_version"]
+        self.assertEqual(list(report), MESH_KEYS + RESULT_KEYS + digest_keys + RUN_KEYS)
+        self.assertLess(report["error_max"], 1e-12)
+        self.assertAlmostEqual(report["integral"], -1 / 2 + 1 / 24, places=12)
+
+    def test_every_backend_writes_the_same_bytes(self):
+        backends = self.report("verify")["backends"]
+        seen = set()
+        for backend in backends:
+            for threads in (1, 2):
+                output = self.folder / f"{backend} {threads}.vtu"
+                report = self.report(
+                    *("solve", PIPE, "--dirichlet", "W=0", "--max-iterations", 5),
+                    *("--backend", backend, "--threads", threads, "--output", output),
+                    status=3,
+                )
+                self.assertEqual(report["backend"], backend)
+                repeatable = [value for key, value in report.items() if key not in RUN_KEYS]
+                seen.add((json.dumps(repeatable), output.read_bytes()))
+        self.assertGreaterEqual(len(backends), 3)
+        self.assertEqual(len(seen), 1)
+
+    def test_running_out_of_iterations_gives_status_3(self):
+        result = run("solve", "box:2x2x2", "--max-iterations", 2)
+        self.assertEqual(result.returncode, 3)
+        self.assertIn("not converged: after 2 iterations", result.stderr)
+        self.assertIn("digest", result.stdout)
+
+    def test_progress_appears_on_a_terminal_only(self):
+        self.assertEqual(run("solve", "box:2x2x2").stderr, "")
+        screen, terminal = pty.openpty()
+        command = [PROGRAM, "solve", "box:2x2x2"]
+        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
+        self.assertRegex(os.read(screen, 4096).decode(), r"\riteration \d+: residual")
+        os.close(screen)
+        os.close(terminal)
+
+    def test_laminar_flow_in_a_real_pipe(self):
+        mesh = Path(os.environ.get("LOCKSTEP_TEST_DATA", "")) / "meshes/nekrs_turbPipe.re2"
+        if not mesh.exists():
+            self.skipTest("LOCKSTEP_TEST_DATA does not hold the pipe")
+        report = self.report("solve", mesh, "--order", 7, "--dirichlet", "3=0")
+        self.assertAlmostEqual(report["max"] / 0.0625, 1, delta=1e-4)
+        self.assertAlmostEqual(report["integral"] / 0.49087, 1, delta=1e-4)
+
+
+class Refusals(ProgramTest):
+    def test_a_missing_file(self):
+        self.assert_refused(["solve", self.folder / "absent.re2"], "absent.re2")
+
+    def test_a_truncated_file(self):
+        short = self.folder / "short.re2"
+        short.write_bytes(Path(PIPE).read_bytes()[:5000])
+        self.assert_refused(["solve", short], "short.re2")
+
+    def test_an_unknown_label_lists_those_that_exist(self):
+        self.assert_refused(["solve", PIPE, "--dirichlet", "wall=0"], "wall", "W", "O")
+
+    def test_a_bad_formula_points_at_the_place(self):
+        self.assert_refused(["solve", "box:1x1x1", "--source", "1 + * x"], "--source", "^")
+
+    def test_a_tangled_element_is_named(self):
+        corners = [(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+        corners += [(0, 0, 1), (1, 0, 1), (0.2, 0.2, 0.1), (0, 1, 1)]
+        records = [struct.pack("<i3d", index + 1, *at) for index, at in enumerate(corners)]
+        mesh = self.folder / "tangled.nmsh"
+        mesh.write_bytes(struct.pack("<3i", 1, 3, 1) + b"".join(records) + bytes(8))
+        for command in ("solve", "mesh"):
+            self.assert_refused([command, mesh], "element 1", "Jacobian")
+
+    def test_cuda_without_a_gpu(self):
+        hidden = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
+        arguments = ["solve", "box:1x1x1", "--backend", "cuda"]
+        self.assert_refused(arguments, "GPU", status=1, env=hidden)
+
+    def test_bad_options(self):
+        for option, value, word in [
+            ("--order", "16", "1 to 15"),
+            ("--order", "seven", "--order"),
+            ("--tol", "1,5", "--tol"),
+            ("--tol", "-1", "tolerance"),
+            ("--threads", "0", "--threads"),
+            ("--backend", "opencl", "emulate"),
+            ("--dirichlet", "0", "LABELS=EXPR"),
+            ("--exact", "1/x", "exact"),
+            ("--output", "u.txt", ".vtu"),
+            ("--output", self.folder / "absent/u.vtu", "u.vtu"),
+            ("--colour", "red", "--colour"),
+        ]:
+            with self.subTest(option=option, value=value):
+                self.assert_refused(["solve", "box:1x1x1", option, value], word)
+
+    def test_no_command(self):
+        self.assert_refused([], "solve")
+
+
+if __name__ == "__main__":
+    unittest.main()

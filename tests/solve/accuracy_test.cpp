@@ -1,0 +1,128 @@
+// Solutions against exact ones, and against an independent solver's values on real meshes.
+#include <gmock/gmock.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include <lockstep/formula.hpp>
+#include <lockstep/solve.hpp>
+
+#include "support/meshes.hpp"
+#include "support/test_data.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using enum BoundaryCondition::Kind;
+
+const SolveOptions tight{.tolerance = 1e-14};
+
+TEST(Accuracy, ErrorFallsExponentiallyWithTheOrder) {
+  const Formula exact("exp(x) * sin(2*y) * cos(z)");
+  // -div((1 + x) grad u) = (3 + 4 x) u, as the Laplacian of u is -4 u.
+  const Problem problem{
+      .source = Formula("(3 + 4*x + y) * " + exact.text()),
+      .diffusivity = Formula("1 + x"),
+      .reaction = Formula("y"),
+      .boundary = {{dirichlet, "xmin,ymin,zmin,zmax", exact},
+                   {neumann, "xmax", Formula("2 * " + exact.text())},
+                   {neumann, "ymax", Formula("(1 + x) * 2*exp(x)*cos(2*y)*cos(z)")}}};
+  double previous = 1;
+  for (int order = 2; order <= 12; order += 2) {
+    const double error = max_error(solve(Space(mixed_mesh(), order), problem, tight), exact);
+    EXPECT_LT(error, previous / 20) << "order " << order;
+    previous = error;
+  }
+  EXPECT_LT(previous, 1e-10);
+}
+
+TEST(Accuracy, LinearSolutionsAreExactAtEveryOrder) {
+  const Formula exact("1 + x - 2*y + 3*z");
+  const Problem problem{.source = 0.0, .boundary = {{dirichlet, "all", exact}}};
+  for (int order = 1; order <= max_order; ++order) {
+    Mesh mesh = order >= 4 ? mixed_mesh(order) : box_mesh(3, 2, 2);
+    EXPECT_LT(max_error(solve(Space(mesh, order), problem, tight), exact), 1e-11) << order;
+  }
+}
+
+TEST(Accuracy, PeriodicMeshesOneElementThickSolve) {
+  const Formula exact("x * (1 - x) / 2");
+  const Space space(periodic_box(3, 1, 2, {false, true, true}), 3);
+  EXPECT_LT(max_error(solve(space, {}, tight), exact), 1e-14);
+}
+
+TEST(Accuracy, TheScaleOfTheDataDoesNotMatter) {
+  const Space space(mixed_mesh(), 3);
+  const Solution unit = solve(space, {});
+  for (const double scale : {0x1p-900, 0x1p900}) {
+    const Solution scaled = solve(space, {.source = scale});
+    EXPECT_EQ(scaled.iterations, unit.iterations);
+    EXPECT_EQ(scaled.max / scale, unit.max);
+  }
+  for (const double scale : {0x1p-500, 0x1p500}) {
+    EXPECT_EQ(solve(space, {.diffusivity = scale}).max * scale, unit.max);
+  }
+}
+
+TEST(FloatingPiece, GetsTheSolutionOfZeroMean) {
+  const Formula exact("sin(2*pi*x) * cos(2*pi*y)");
+  const Space space(periodic_box(3, 3, 1), 11);
+  const Solution solution = solve(space, {.source = Formula("8*pi^2 * " + exact.text())}, tight);
+  EXPECT_TRUE(solution.converged);
+  EXPECT_THAT(solution.warnings, testing::IsEmpty());
+  EXPECT_LT(max_error(solution, exact), 1e-10);
+}
+
+TEST(FloatingPiece, LosesItsImbalanceWithAWarning) {
+  const Solution solution = solve(Space(periodic_box(2, 2, 2), 4), {.source = 0.3});
+  EXPECT_TRUE(solution.converged);
+  EXPECT_THAT(solution.warnings, testing::ElementsAre(testing::HasSubstr("imbalance of 0.3 ")));
+  EXPECT_LT(max_error(solution, 0.0), 1e-15);
+}
+
+TEST(FloatingPiece, IsTreatedApartFromAnAnchoredOne) {
+  Mesh mesh = box_mesh(2, 1, 1);
+  for (Point& corner : mesh.corners[1]) corner[0] += 1;
+  match_vertices(mesh);
+  // On [0, 1/2] u = x (1 - x) / 2; on [3/2, 2] the source is x - 7/4 and an imbalance of 1.
+  const Problem problem{.source = Formula("x < 1 ? 1 : x - 0.75"),
+                        .boundary = {{dirichlet, "xmin", 0.0}}};
+  const Solution solution = solve(Space(mesh, 4), problem, tight);
+  EXPECT_THAT(solution.warnings, testing::ElementsAre(testing::HasSubstr("element 2 ")));
+  EXPECT_LT(max_error(solution, Formula("x < 1 ? x*(1 - x)/2 : (x - 1.75)/32 - (x - 1.75)^3/6")),
+            1e-13);
+}
+
+class ExpectedValues : public testing::TestWithParam<std::string> {};
+
+TEST_P(ExpectedValues, HoldAtOrderFour) {
+  const auto table = find_test_data("meshes/expected.json");
+  if (table.empty()) GTEST_SKIP() << "LOCKSTEP_TEST_DATA does not hold the real meshes";
+  const auto expected = nlohmann::json::parse(std::ifstream(table)).at(GetParam());
+  const bool built_in = GetParam().find(':') != std::string::npos;
+  const Space space(load_mesh(built_in ? GetParam() : (table.parent_path() / GetParam()).string()),
+                    4);
+  EXPECT_EQ(space.node_count(), expected.at("nodes").get<int>());
+  EXPECT_NEAR(space.volume() / expected.at("volume").get<double>(), 1, 1e-6);
+
+  const Solution solution = solve(space, {}, {.tolerance = 1e-10});
+  EXPECT_TRUE(solution.converged);
+  if (!expected.contains("integral")) return;
+  EXPECT_NEAR(solution.integral / expected.at("integral").get<double>(), 1, 1e-6);
+  EXPECT_NEAR(solution.max / expected.at("max").get<double>(), 1, 1e-6);
+}
+
+INSTANTIATE_TEST_SUITE_P(, ExpectedValues,
+                         testing::Values("advecting_cone_box.nmsh", "cylinder.nmsh", "hemi.nmsh",
+                                         "poisson_512.nmsh", "small_test_cyl.nmsh", "tgv_512.nmsh",
+                                         "io_test.re2", "nekrs_channel.re2", "nekrs_conj_ht.re2",
+                                         "nekrs_ethier.re2", "nekrs_turbPipe.re2", "kershaw:6:0.3",
+                                         "kershaw:6:1"),
+                         [](const auto& mesh) {
+                           std::string name = mesh.param;
+                           std::erase_if(name, [](char c) { return c == ':' || c == '.'; });
+                           return name;
+                         });
+
+}  // namespace
+}  // namespace lockstep::test

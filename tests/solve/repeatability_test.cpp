@@ -1,0 +1,114 @@
+// Whole solves give the same bits in every way of running.
+#include <cfenv>
+#include <cmath>
+
+#include <lockstep/formula.hpp>
+#include <lockstep/solve.hpp>
+#include <lockstep/version.hpp>
+
+#include "support/backends.hpp"
+#include "support/meshes.hpp"
+#include "support/spaces.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using enum BoundaryCondition::Kind;
+
+Problem every_term() {
+  return {.source = Formula("sin(3*x) * exp(y - z)"),
+          .diffusivity = Formula("1 + x*y"),
+          .reaction = Formula("z^2"),
+          .boundary = {{dirichlet, "xmin,zmax", Formula("cos(y)")},
+                       {neumann, "xmax", Formula("y - z")}}};
+}
+
+std::vector<double> figures(const Solution& solution) {
+  return {static_cast<double>(solution.iterations),
+          solution.initial_residual,
+          solution.residual,
+          solution.integral,
+          solution.min,
+          solution.max};
+}
+
+class Solve : public EveryWay {
+ protected:
+  static Solution solve_both_ways(const Space& space, const Problem& problem,
+                                  SolveOptions options) {
+    options.execution = reference_execution;
+    const Solution wanted = solve(space, problem, options);
+    options.execution = execution();
+    Solution got = solve(space, problem, options);
+    EXPECT_TRUE(same_bits(got.nodes(), wanted.nodes())) << "order " << space.order();
+    EXPECT_TRUE(same_bits(figures(got), figures(wanted))) << "order " << space.order();
+    EXPECT_EQ(got.digest, wanted.digest);
+    return got;
+  }
+};
+LOCKSTEP_TEST_EVERY_WAY(Solve);
+
+TEST_P(Solve, ConvergesToTheReferenceBits) {
+  for (const int order : {1, 4, 7}) {
+    EXPECT_TRUE(solve_both_ways(Space(mixed_mesh(), order), every_term(), {}).converged);
+  }
+}
+
+TEST_P(Solve, StopsAtTheLimitWithTheReferenceBits) {
+  for (int order = 2; order <= max_order; ++order) {
+    const Solution solution =
+        solve_both_ways(Space(mixed_mesh(), order), every_term(), {.max_iterations = 3});
+    EXPECT_EQ(solution.iterations, 3);
+    EXPECT_FALSE(solution.converged);
+  }
+}
+
+TEST_P(Solve, WorksOnOneElementAndOnMany) {
+  solve_both_ways(Space(box_mesh(1, 1, 1), 7), {}, {});
+  solve_both_ways(Space(box_mesh(1, 1, 1), 2), {}, {});
+  solve_both_ways(Space(fan_mesh(19), 3), {}, {});
+  solve_both_ways(Space(kershaw_mesh(9, 0.5), 2), {}, {.max_iterations = 4});
+}
+
+TEST_P(Solve, StaysPutFarPastConvergence) {
+  const Problem floating{.source = Formula("x"), .boundary = {{neumann, "all", 0.0}}};
+  for (const Problem& problem : {every_term(), floating}) {
+    const Space space(box_mesh(2, 1, 1), 3);
+    const Solution far = solve_both_ways(space, problem, {.tolerance = 0, .max_iterations = 700});
+    EXPECT_FALSE(far.converged);
+    EXPECT_LT(far.residual, 1e-13 * far.initial_residual);
+    EXPECT_NEAR(far.max, solve(space, problem, {.tolerance = 1e-12}).max, 1e-11);
+  }
+}
+
+TEST_P(Solve, ZeroDataGiveZeroAtOnce) {
+  const Solution solution = solve_both_ways(Space(mixed_mesh(), 7), {.source = 0.0}, {});
+  EXPECT_TRUE(solution.converged);
+  EXPECT_EQ(solution.iterations, 0);
+  EXPECT_TRUE(same_bits(solution.nodes(), std::vector<double>(solution.nodes().size(), 0.0)));
+}
+
+TEST_P(Solve, IgnoresAndKeepsTheCallersRoundingMode) {
+  const Mesh mesh = mixed_mesh();
+  const Problem problem = every_term();
+  const SolveOptions options{.max_iterations = 5, .execution = execution()};
+  const Solution wanted = solve(Space(mesh, 3), problem, options);
+  std::fesetround(FE_UPWARD);
+  const Solution got = solve(Space(mesh, 3), problem, options);
+  const int mode = std::fegetround();
+  std::fesetround(FE_TONEAREST);
+  EXPECT_EQ(mode, FE_UPWARD);
+  EXPECT_EQ(got.digest, wanted.digest);
+}
+
+// A change that moves these digests must raise arithmetic_version.
+TEST_P(Solve, KeepsTheBitsOfThisArithmeticVersion) {
+  ASSERT_EQ(arithmetic_version, 1);
+  const SolveOptions options{.max_iterations = 20, .execution = execution()};
+  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), options).digest,
+            "be92876c49a1285a752bd65665784179");
+  EXPECT_EQ(solve(Space(mixed_mesh(), 4), {}, options).digest, "8020ab0e3cca4ad0612711ac5684ce60");
+}
+
+}  // namespace
+}  // namespace lockstep::test
