@@ -5,6 +5,8 @@
 #include <lockstep/coop/arithmetic.hpp>
 #include <lockstep/coop/atomics.hpp>
 #include <lockstep/coop/barrier.hpp>
+#include <lockstep/coop/block_collectives.hpp>
+#include <lockstep/coop/block_items.hpp>
 #include <lockstep/coop/exact_sum.hpp>
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/coop/lane_collectives.hpp>
@@ -12,6 +14,8 @@
 #include <lockstep/coop/matrix.hpp>
 #include <lockstep/coop/operations.hpp>
 #include <lockstep/coop/queries.hpp>
+#include <lockstep/coop/reference.hpp>
 #include <lockstep/coop/shuffle.hpp>
 #include <lockstep/coop/statistics.hpp>
 #include <lockstep/coop/vote.hpp>
+#include <lockstep/coop/window.hpp>

@@ -117,7 +117,10 @@ void BlockRunner::fail(const MisuseError& error) {
 
 void* BlockRunner::scratch(std::size_t bytes) {
   AlignedBytes& memory = scratch_[bytes];
-  if (!memory) memory = allocate_aligned(bytes);
+  if (!memory) {
+    memory = allocate_aligned(bytes);
+    std::fill_n(memory.get(), bytes, std::byte{0});
+  }
   return memory.get();
 }
 

@@ -110,10 +110,7 @@ void check_options(const OnHost& options, const LaunchConfig& config) {
                      " bytes of shared memory: an H100 gives a block " +
                      std::to_string(most_shared_bytes));
   }
-  if (options.cpu_threads < 0) {
-    throw InputError("cpu_threads must not be negative, but is " +
-                     std::to_string(options.cpu_threads));
-  }
+  check_cpu_threads(options);
   if (options.stack_bytes < least_stack_bytes || options.stack_bytes > most_stack_bytes) {
     throw InputError("stack_bytes must be from 32 KiB to 1 GiB, but is " +
                      std::to_string(options.stack_bytes));

@@ -1,9 +1,11 @@
 // What lets one kernel source compile for the GPU and for the host executor.
 #pragma once
 
-#ifdef __CUDACC__
 /// Marks a function that kernels may call, on either side.
+#if defined(__CUDA_ARCH__)
 #define LOCKSTEP_DEVICE __host__ __device__ __forceinline__
+#elif defined(__CUDACC__)
+#define LOCKSTEP_DEVICE __host__ __device__ inline
 #else
 #define LOCKSTEP_DEVICE inline
 #endif

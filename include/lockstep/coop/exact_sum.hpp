@@ -21,10 +21,11 @@ struct ExactSum {
   std::int64_t state[words];
 
   LOCKSTEP_DEVICE void add(double value) {
+    state[kind_of(value)] = 1;
     bool crowded = false;
-    for_each_increment(value, [&](int word, std::int64_t increment) {
-      state[word] += increment;
-      crowded |= static_cast<std::uint64_t>(state[word] + carry_threshold) > 2 * carry_threshold;
+    for_each_digit(value, [&](int digit, std::int64_t part) {
+      state[digit] += part;
+      crowded |= static_cast<std::uint64_t>(state[digit] + carry_threshold) > 2 * carry_threshold;
     });
     if (crowded) normalize();
   }
@@ -37,25 +38,26 @@ struct ExactSum {
   /// For a sum in shared or global memory. At most 2^29 atomic additions and atomic merges may
   /// follow one another before a normalize().
   LOCKSTEP_DEVICE void add_atomic(double value) {
-    for_each_increment(value,
-                       [this](int word, std::int64_t increment) { add_to_word(word, increment); });
+    mark_atomic(kind_of(value));
+    for_each_digit(value, [this](int digit, std::int64_t part) { add_to_digit(digit, part); });
   }
 
   /// Calling this once for each word, from any threads, merges `other`, which must be at rest.
   LOCKSTEP_DEVICE void merge_word_atomic(const ExactSum& other, int word) {
+    if (word >= digits) {
+      if (other.state[word] != 0) mark_atomic(word);
+      return;
+    }
     // Each digit hands its carry up on the way, so that a merge uses no more room than two terms.
-    std::int64_t increment = word < digits - 1 ? other.state[word] & digit_mask : other.state[word];
-    if (word > 0 && word < digits) increment += other.state[word - 1] >> digit_bits;
-    add_to_word(word, increment);
+    const std::int64_t own = word < digits - 1 ? settled(other.state[word]) : other.state[word];
+    add_to_digit(word, own + (word > 0 ? carry_of(other.state[word - 1]) : 0));
   }
 
   /// Settles the waiting carries. The value stays the same.
   LOCKSTEP_DEVICE void normalize() {
     for (int digit = 0; digit < digits - 1; ++digit) {
-      // Digits stay signed, so that a negative sum leaves the high ones zero and rounds quickly.
-      const auto kept = static_cast<std::int32_t>(state[digit]);
-      state[digit + 1] += (state[digit] - kept) >> digit_bits;
-      state[digit] = kept;
+      state[digit + 1] += carry_of(state[digit]);
+      state[digit] = settled(state[digit]);
     }
     for (int word = digits; word < words; ++word) state[word] = state[word] != 0 ? 1 : 0;
   }
@@ -78,12 +80,13 @@ struct ExactSum {
   }
 
  private:
-  // Bit 0 of digit 0 is worth 2^-1074. The words after the digits count kinds of term.
+  // Bit 0 of digit 0 is worth 2^-1074. Each word after the digits is nonzero once a term of its
+  // kind was added.
   static constexpr int digits = 67;
   static constexpr int digit_bits = 32;
   static constexpr std::int64_t digit_mask = 0xffffffff;
   static constexpr std::int64_t carry_threshold = std::int64_t{1} << 52;
-  enum Counter { finite_terms = digits, minus_zeros, plus_infinities, minus_infinities, nans };
+  enum Kind { finite_terms = digits, minus_zeros, plus_infinities, minus_infinities, nans };
 
   /// The three highest digits of the sum's absolute value, from the first that is not zero.
   struct Magnitude {
@@ -94,44 +97,69 @@ struct ExactSum {
     bool more_below = false;
   };
 
-  template <class Apply>
-  LOCKSTEP_DEVICE static void for_each_increment(double value, Apply apply) {
+  /// Digits stay signed, so that a negative sum leaves the high ones zero and rounds quickly.
+  LOCKSTEP_DEVICE static std::int64_t settled(std::int64_t word) {
+    return static_cast<std::int32_t>(word);
+  }
+  LOCKSTEP_DEVICE static std::int64_t carry_of(std::int64_t word) {
+    return (word - settled(word)) >> digit_bits;
+  }
+
+  LOCKSTEP_DEVICE static Kind kind_of(double value) {
     using Format = detail::Format<double>;
     const std::uint64_t bits = detail::to_bits(value);
-    const bool negative = (bits & Format::sign) != 0;
-    const std::uint64_t fraction = bits & Format::fraction;
-    if ((bits & Format::infinity) == Format::infinity) {
-      apply(fraction != 0 ? nans : (negative ? minus_infinities : plus_infinities), 1);
-      return;
+    if ((bits & Format::infinity) != Format::infinity) {
+      return bits == Format::sign ? minus_zeros : finite_terms;
     }
-    apply(bits == Format::sign ? minus_zeros : finite_terms, 1);
+    if ((bits & Format::fraction) != 0) return nans;
+    return (bits & Format::sign) != 0 ? minus_infinities : plus_infinities;
+  }
 
+  /// Cuts a finite value into the three digits that it touches.
+  template <class Apply>
+  LOCKSTEP_DEVICE static void for_each_digit(double value, Apply apply) {
+    using Format = detail::Format<double>;
+    const std::uint64_t bits = detail::to_bits(value);
+    if ((bits & Format::infinity) == Format::infinity) return;
+
+    const std::uint64_t fraction = bits & Format::fraction;
     const auto exponent = static_cast<unsigned>((bits & Format::infinity) >> Format::fraction_bits);
     const std::uint64_t significand = exponent == 0 ? fraction : fraction + Format::fraction + 1;
     const unsigned position = exponent == 0 ? 0 : exponent - 1;
     const int digit = static_cast<int>(position / digit_bits);
     const unsigned shift = position % digit_bits;
     const auto upper = static_cast<std::int64_t>(significand >> (digit_bits - shift));
-    const std::int64_t sign = negative ? -1 : 1;
+    const std::int64_t sign = 1 - 2 * static_cast<std::int64_t>(bits >> 63);
     apply(digit, sign * (static_cast<std::int64_t>(significand << shift) & digit_mask));
     apply(digit + 1, sign * (upper & digit_mask));
     apply(digit + 2, sign * (upper >> digit_bits));
   }
 
-  LOCKSTEP_DEVICE void add_to_word(int word, std::int64_t increment) {
-    if (increment == 0) return;
+  // A GPU's shared memory adds 32 bits in one instruction, but 64 only in a compare-and-swap loop.
+
+  LOCKSTEP_DEVICE void mark_atomic(int kind) {
 #ifdef __CUDA_ARCH__
-    // Shared memory adds 32 bits in one instruction, but 64 only in a compare-and-swap loop.
     if (__isShared(state)) {
-      auto* halves = reinterpret_cast<std::uint32_t*>(&state[word]);
-      const auto low = static_cast<std::uint32_t>(increment);
+      atomic_add(reinterpret_cast<std::uint32_t*>(&state[kind]), 1);
+      return;
+    }
+#endif
+    atomic_add(&state[kind], 1);
+  }
+
+  LOCKSTEP_DEVICE void add_to_digit(int digit, std::int64_t part) {
+    if (part == 0) return;
+#ifdef __CUDA_ARCH__
+    if (__isShared(state)) {
+      auto* halves = reinterpret_cast<std::uint32_t*>(&state[digit]);
+      const auto low = static_cast<std::uint32_t>(part);
       const std::uint32_t carry = atomic_add(halves, low) > ~low ? 1 : 0;
-      const std::uint32_t high = static_cast<std::uint32_t>(increment >> 32) + carry;
+      const std::uint32_t high = static_cast<std::uint32_t>(part >> 32) + carry;
       if (high != 0) atomic_add(halves + 1, high);
       return;
     }
 #endif
-    atomic_add(&state[word], increment);
+    atomic_add(&state[digit], part);
   }
 
   LOCKSTEP_DEVICE Magnitude magnitude() const {

@@ -28,7 +28,7 @@ concept Redux =
 template <lane::Fill Lanes, class T, class Op>
 LOCKSTEP_DEVICE T redux(T value, const Op& /*op*/) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
-  const std::uint32_t lanes = existing_lanes<Lanes>();
+  const std::uint32_t lanes = all_lanes >> (lane::width - lane::subgroup_size<Lanes>());
   if constexpr (std::is_base_of_v<Sum, Op>) value = __reduce_add_sync(lanes, value);
   if constexpr (std::is_base_of_v<Min, Op>) value = __reduce_min_sync(lanes, value);
   if constexpr (std::is_base_of_v<Max, Op>) value = __reduce_max_sync(lanes, value);
@@ -61,13 +61,13 @@ LOCKSTEP_DEVICE T combine_pair(const T& value, const Op& op, int distance, int m
   }
 }
 
-template <lane::Fill Lanes, class T, class Op>
+template <lane::Fill Lanes, int Width = lane::width, class T, class Op>
 LOCKSTEP_DEVICE T butterfly_tree(T value, const Op& op, const Call& call) {
-  if constexpr (Redux<T, Op>) {
+  if constexpr (Redux<T, Op> && Width == lane::width) {
     return redux<Lanes>(value, op);
   } else {
     LOCKSTEP_UNROLL
-    for (int distance = lane::width / 2; distance > 0; distance /= 2) {
+    for (int distance = Width / 2; distance > 0; distance /= 2) {
       value = combine_pair<Lanes>(value, op, distance, -2 * distance, call);
     }
     return value;
@@ -86,14 +86,32 @@ LOCKSTEP_DEVICE T ordered_tree(T value, const Op& op, int width, const Call& cal
   return value;
 }
 
+/// One level of a scan: lanes at least `distance` into their segment take in the lane that far
+/// below.
+template <lane::Fill Lanes, class T, class Op>
+LOCKSTEP_DEVICE T combine_with_earlier(T value, const Op& op, int distance, int width,
+                                       const Call& call) {
+#ifdef __CUDA_ARCH__
+  // The shuffle's own predicate says whether there is such a lane, which halves the instructions.
+  if constexpr (std::is_same_v<T, float> && std::is_same_v<Op, Sum>) {
+    asm volatile(
+        "{ .reg .f32 earlier; .reg .pred exists;"
+        "  shfl.sync.up.b32 earlier|exists, %0, %1, %2, 0xffffffff;"
+        "  @exists add.rn.ftz.f32 %0, earlier, %0; }"
+        : "+f"(value)
+        : "r"(distance), "r"((lane::width - width) << 8));
+    return value;
+  }
+#endif
+  const T earlier = shuffle_words<Shuffle::up, Lanes>(value, distance, lane::width, call);
+  return (lane::id() & (width - 1)) >= distance ? op(earlier, value) : value;
+}
+
 template <lane::Fill Lanes, class T, class Op>
 LOCKSTEP_DEVICE T scan_tree(T value, const Op& op, int width, const Call& call) {
-  const int position = lane::id() & (width - 1);
   LOCKSTEP_UNROLL
   for (int distance = 1; distance < lane::width; distance *= 2) {
-    if (distance >= width) break;
-    const T earlier = shuffle_words<Shuffle::up, Lanes>(value, distance, lane::width, call);
-    if (position >= distance) value = op(earlier, value);
+    if (distance < width) value = combine_with_earlier<Lanes>(value, op, distance, width, call);
   }
   return value;
 }

@@ -81,6 +81,13 @@ inline void check_shape(const LaunchConfig& config, int max_threads) {
   }
 }
 
+inline void check_cpu_threads(const OnHost& host) {
+  if (host.cpu_threads < 0) {
+    throw InputError("cpu_threads must not be negative, but is " +
+                     std::to_string(host.cpu_threads));
+  }
+}
+
 template <class Kernel>
 concept BoundedKernel = requires { Kernel::max_threads; };
 

@@ -12,7 +12,7 @@ template <lane::Fill Lanes, class Width>
 LOCKSTEP_DEVICE std::uint32_t segment_ballot(bool vote, Width width, const Call& call) {
   const int lanes = segment_width(width, call);
   const int first = lane::id() & -lanes;
-  return (ballot_word<Lanes>(vote, call) >> first) & (0xffffffffU >> (lane::width - lanes));
+  return (ballot_word<Lanes>(vote, call) >> first) & (all_lanes >> (lane::width - lanes));
 }
 
 }  // namespace detail

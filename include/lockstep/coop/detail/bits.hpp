@@ -11,7 +11,7 @@ namespace lockstep::detail {
 
 /// std::bit_cast, which nvcc refuses in device code unless it is given an extra flag.
 template <class To, class From>
-LOCKSTEP_DEVICE To bit_cast(const From& from) {
+LOCKSTEP_DEVICE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
   memcpy(&to, &from, sizeof(To));
@@ -65,6 +65,14 @@ LOCKSTEP_DEVICE int leading_zeros(std::uint32_t nonzero) {
   return __clz(static_cast<int>(nonzero));
 #else
   return __builtin_clz(nonzero);
+#endif
+}
+
+LOCKSTEP_DEVICE int count_ones(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return __builtin_popcountll(bits);
 #endif
 }
 

@@ -10,10 +10,9 @@
 
 namespace lockstep::detail {
 
-template <lane::Fill Lanes>
-LOCKSTEP_DEVICE std::uint32_t existing_lanes() {
-  return 0xffffffffU >> (lane::width - lane::subgroup_size<Lanes>());
-}
+/// The mask of every instruction here. They wait only for the named lanes that are alive, and a
+/// mask that is not a constant would make the compiler check it before each use.
+inline constexpr std::uint32_t all_lanes = 0xffffffff;
 
 /// Reports misuse on the executor. A GPU carries on.
 LOCKSTEP_DEVICE void expect([[maybe_unused]] bool condition, [[maybe_unused]] const Call& call,
@@ -46,7 +45,7 @@ LOCKSTEP_DEVICE int segment_width(Width width, const Call& call) {
 template <lane::Fill Lanes>
 LOCKSTEP_DEVICE void lane_barrier([[maybe_unused]] const Call& call) {
 #ifdef __CUDA_ARCH__
-  __syncwarp(existing_lanes<Lanes>());
+  __syncwarp(all_lanes);
 #else
   check_fill<Lanes>(call);
   executor::barrier(Scope::lanes, call);
@@ -81,16 +80,15 @@ LOCKSTEP_DEVICE int source_lane(int operand, int width) {
 
 #ifdef __CUDA_ARCH__
 template <Shuffle Mode>
-__device__ __forceinline__ unsigned shuffle_word(unsigned lanes, unsigned word, int operand,
-                                                 int width) {
+__device__ __forceinline__ unsigned shuffle_word(unsigned word, int operand, int width) {
   if constexpr (Mode == Shuffle::index) {
-    return __shfl_sync(lanes, word, operand, width);
+    return __shfl_sync(all_lanes, word, operand, width);
   } else if constexpr (Mode == Shuffle::up) {
-    return __shfl_up_sync(lanes, word, operand, width);
+    return __shfl_up_sync(all_lanes, word, operand, width);
   } else if constexpr (Mode == Shuffle::down) {
-    return __shfl_down_sync(lanes, word, operand, width);
+    return __shfl_down_sync(all_lanes, word, operand, width);
   } else {
-    return __shfl_xor_sync(lanes, word, operand, width);
+    return __shfl_xor_sync(all_lanes, word, operand, width);
   }
 }
 #endif
@@ -121,15 +119,16 @@ LOCKSTEP_DEVICE T shuffle_words(const T& value, int operand, int width,
   T result = value;
 #ifdef __CUDA_ARCH__
   unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &value, sizeof(T));
+  memcpy(words, &result, sizeof(T));  // From `value`, nvcc could load it byte by byte.
   LOCKSTEP_UNROLL
   for (unsigned& word : words) {
-    word = shuffle_word<Mode>(existing_lanes<Lanes>(), word, operand, width);
+    word = shuffle_word<Mode>(word, operand, width);
   }
   memcpy(static_cast<void*>(&result), words, sizeof(T));
 #else
   check_fill<Lanes>(call);
-  ShuffleRequest<sizeof(T)> request{&value, &result, source_lane<Mode>(operand, width)};
+  ShuffleRequest<sizeof(T)> request{static_cast<const void*>(&value), static_cast<void*>(&result),
+                                    source_lane<Mode>(operand, width)};
   executor::meet_lanes(call, &request, request.complete);
 #endif
   return result;
@@ -146,7 +145,7 @@ inline void complete_ballot(void* const* votes, int count) {
 template <lane::Fill Lanes>
 LOCKSTEP_DEVICE std::uint32_t ballot_word(bool vote, [[maybe_unused]] const Call& call) {
 #ifdef __CUDA_ARCH__
-  return __ballot_sync(existing_lanes<Lanes>(), vote);
+  return __ballot_sync(all_lanes, vote);
 #else
   check_fill<Lanes>(call);
   std::uint32_t word = vote ? 1 : 0;

@@ -1,0 +1,98 @@
+// Block collectives over several consecutive items a thread. Each thread folds its items from left
+// to right, and the folds go through the collective of the same name.
+#pragma once
+
+#include <type_traits>
+
+#include <lockstep/coop/block_collectives.hpp>
+
+namespace lockstep {
+namespace detail {
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T fold(const T (&items)[Count], const Op& op) {
+  T result = items[0];
+  LOCKSTEP_UNROLL
+  for (int item = 1; item < Count; ++item) result = op(result, items[item]);
+  return result;
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE void fold_in_place(T (&items)[Count], const Op& op) {
+  LOCKSTEP_UNROLL
+  for (int item = 1; item < Count; ++item) items[item] = op(items[item - 1], items[item]);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE void prepend(const T& before, T (&items)[Count], const Op& op) {
+  LOCKSTEP_UNROLL
+  for (int item = 0; item < Count; ++item) items[item] = op(before, items[item]);
+}
+
+template <class T, int Count>
+LOCKSTEP_DEVICE void shift_in(const T& first, T (&items)[Count]) {
+  LOCKSTEP_UNROLL
+  for (int item = Count - 1; item > 0; --item) items[item] = items[item - 1];
+  items[0] = first;
+}
+
+template <bool Exclusive, class T, int Count, class Op>
+LOCKSTEP_DEVICE T scan_items(T (&items)[Count], const Op& op, CallSite site) {
+  fold_in_place(items, op);
+  const block::ScanResult<T> folds = block::scan(items[Count - 1], op, site);
+  if (block::thread_id() > 0) prepend(folds.exclusive, items, op);
+  if constexpr (Exclusive) shift_in(folds.exclusive, items);
+  return folds.total;
+}
+
+template <bool Exclusive, class T, int Count, class Op>
+LOCKSTEP_DEVICE T scan_items_from(const T& initial, T (&items)[Count], const Op& op,
+                                  CallSite site) {
+  fold_in_place(items, op);
+  const block::ScanResult<T> folds = block::scan_from(initial, items[Count - 1], op, site);
+  prepend(folds.exclusive, items, op);
+  if constexpr (Exclusive) shift_in(folds.exclusive, items);
+  return folds.total;
+}
+
+}  // namespace detail
+
+namespace block {
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T reduce(const T (&items)[Count], Op op, CallSite site = CallSite::here()) {
+  return block::reduce(detail::fold(items, op), op, site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T ordered_reduce(const T (&items)[Count], Op op, CallSite site = CallSite::here()) {
+  return block::ordered_reduce(detail::fold(items, op), op, site);
+}
+
+// The scans work in place and return the total. An item's inclusive result is op(its thread's
+// exclusive result, the fold up to it); its exclusive result is that of the item before.
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T inclusive_scan(T (&items)[Count], Op op, CallSite site = CallSite::here()) {
+  return detail::scan_items<false>(items, op, site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T exclusive_scan(T (&items)[Count], Op op, CallSite site = CallSite::here()) {
+  return detail::scan_items<true>(items, op, site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T inclusive_scan_from(const std::type_identity_t<T>& initial, T (&items)[Count],
+                                      Op op, CallSite site = CallSite::here()) {
+  return detail::scan_items_from<false>(initial, items, op, site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T exclusive_scan_from(const std::type_identity_t<T>& initial, T (&items)[Count],
+                                      Op op, CallSite site = CallSite::here()) {
+  return detail::scan_items_from<true>(initial, items, op, site);
+}
+
+}  // namespace block
+}  // namespace lockstep

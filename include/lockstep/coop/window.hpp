@@ -1,0 +1,95 @@
+// Typed, bounds-checked views of a block's shared memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <lockstep/coop/atomics.hpp>
+#include <lockstep/coop/detail/device_modules.hpp>
+#include <lockstep/coop/detail/instructions.hpp>
+#include <lockstep/coop/errors.hpp>
+
+namespace lockstep::block {
+
+/// Order is the caller's job: write, barrier, read. The executor reports checked accesses that
+/// race, and checked reads of what was never written.
+template <class T>
+class Window {
+  static_assert(std::is_trivially_copyable_v<T>, "a window's elements must be trivially copyable");
+
+ public:
+  /// Faults go to `fault`, a word that the caller has zeroed, or else become a FaultError. Only
+  /// the first is kept.
+  LOCKSTEP_DEVICE Window(T* data, int size, std::uint32_t* fault = nullptr)
+      : data_(data), size_(size > 0 ? size : 0), fault_(fault) {}
+
+  /// Out of range, it records a fault and gives zero.
+  template <std::integral Index>
+  LOCKSTEP_DEVICE T read(Index index, CallSite site = CallSite::here()) const {
+    return admit(detail::executor::Access::read, index, site) ? data_[index] : T{};
+  }
+
+  /// Out of range, it records a fault and writes nothing.
+  template <std::integral Index>
+  LOCKSTEP_DEVICE void write(Index index, const T& value, CallSite site = CallSite::here()) const {
+    if (admit(detail::executor::Access::write, index, site)) data_[index] = value;
+  }
+
+  /// Unchecked.
+  LOCKSTEP_DEVICE T& operator[](int index) const { return data_[index]; }
+  LOCKSTEP_DEVICE T* data() const { return data_; }
+  LOCKSTEP_DEVICE int size() const { return size_; }
+
+ private:
+  template <class Index>
+  LOCKSTEP_DEVICE bool admit(detail::executor::Access access, Index index, CallSite site) const {
+    if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(size_)) {
+      const bool reading = access == detail::executor::Access::read;
+      const auto code = reading ? FaultCode::read_out_of_range : FaultCode::write_out_of_range;
+      record(fault_word(code, static_cast<std::uint32_t>(index)), site);
+      return false;
+    }
+#ifndef __CUDA_ARCH__
+    detail::executor::track(access, data_ + index, sizeof(T), site);
+#endif
+    return true;
+  }
+
+  LOCKSTEP_DEVICE void record(std::uint32_t word, [[maybe_unused]] CallSite site) const {
+    if (fault_ != nullptr) {
+      atomic_compare_exchange(fault_, 0, word);
+      return;
+    }
+#ifdef __CUDA_ARCH__
+    atomic_compare_exchange(&detail::module_fault_word, 0, word);
+#else
+    detail::executor::record_fault(word, site);
+#endif
+  }
+
+  T* data_;
+  int size_;
+  std::uint32_t* fault_;
+};
+
+/// `count` elements of the launch's shared memory, from `byte_offset` on. The executor refuses a
+/// window that is misaligned or does not fit; a GPU makes it empty, so that every access faults.
+template <class T>
+LOCKSTEP_DEVICE Window<T> window(int count, std::size_t byte_offset = 0,
+                                 std::uint32_t* fault = nullptr, CallSite site = CallSite::here()) {
+  const detail::Call call{detail::Scope::block, "block::window", site};
+  const std::size_t bytes = static_cast<std::size_t>(count) * sizeof(T);
+  const std::size_t end = byte_offset + bytes;
+  const bool aligned = byte_offset % alignof(T) == 0;
+  const bool fits = byte_offset <= shared_bytes() && bytes <= shared_bytes() - byte_offset;
+  detail::expect(count >= 0, call, "the count must be at least 0", count);
+  detail::expect(aligned, call, "the offset must be a multiple of the type's alignment",
+                 static_cast<long long>(byte_offset));
+  detail::expect(fits, call, "the window must end within the launch's shared_bytes",
+                 static_cast<long long>(end));
+  return {reinterpret_cast<T*>(shared_memory<unsigned char>() + byte_offset),
+          aligned && fits ? count : 0, fault};
+}
+
+}  // namespace lockstep::block
