@@ -1,0 +1,7 @@
+target_sources(lockstep PRIVATE host.cpp simd.cpp)
+target_link_libraries(lockstep PRIVATE PkgConfig::highway)
+if(LOCKSTEP_HAS_CUDA)
+  target_sources(lockstep PRIVATE device.cu stream_scratch.cpp)
+else()
+  target_sources(lockstep PRIVATE no_device.cpp)
+endif()

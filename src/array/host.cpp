@@ -1,0 +1,110 @@
+// The array functions on the CPU: checks, and the split over threads.
+#include <omp.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "array/arguments.hpp"
+#include "array/host_scan.hpp"
+#include "array/simd.hpp"
+
+namespace lockstep::array::backend {
+namespace {
+
+/// Long enough to pay for waking a thread.
+constexpr std::size_t reduction_piece = 1 << 16;
+
+std::int64_t count_pieces(std::size_t size, std::size_t piece_size) {
+  return static_cast<std::int64_t>((size + piece_size - 1) / piece_size);
+}
+
+template <class T>
+std::span<T> piece_of(std::span<T> values, std::int64_t piece, std::size_t piece_size) {
+  const std::span<T> rest = values.subspan(std::min(values.size(), piece * piece_size));
+  return rest.first(std::min(rest.size(), piece_size));
+}
+
+int threads_for(const OnHost& host, std::int64_t pieces) {
+  detail::check_cpu_threads(host);
+  const int allowed = host.cpu_threads > 0 ? host.cpu_threads : omp_get_max_threads();
+  return static_cast<int>(std::clamp<std::int64_t>(pieces, 1, allowed));
+}
+
+template <Real T, class Op>
+T extreme(const OnHost& host, std::span<const T> values, Op op) {
+  const std::int64_t pieces = count_pieces(values.size(), reduction_piece);
+  const int threads = threads_for(host, pieces);
+  T result = Op::template identity<T>();
+#pragma omp parallel for schedule(static) num_threads(threads)
+  for (std::int64_t piece = 0; piece < pieces; ++piece) {
+    const simd::Range<T> range = simd::range(piece_of(values, piece, reduction_piece));
+#pragma omp critical(lockstep_array_merge)
+    result = op(result, op(range.first, range.last));
+  }
+  return result;
+}
+
+}  // namespace
+
+template <Real T>
+T Host<T>::reduce(const OnHost& host, const Operands<T>& operands) {
+  if (operands.reduction == Reduction::min) return extreme(host, operands.a, MinOrNan{});
+  if (operands.reduction == Reduction::max) return extreme(host, operands.a, MaxOrNan{});
+  ExactSum sum{};
+  accumulate(host, operands, &sum);
+  return sum.round<T>();
+}
+
+template <Real T>
+void Host<T>::accumulate(const OnHost& host, const Operands<T>& operands, ExactSum* sum) {
+  check_operands(operands);
+  check_not_null(sum, "the sum");
+  const std::int64_t pieces = count_pieces(operands.a.size(), reduction_piece);
+  const int threads = threads_for(host, pieces);
+#pragma omp parallel num_threads(threads)
+  {
+    const StrictFloatMode strict;
+    ExactSum share{};
+#pragma omp for schedule(static) nowait
+    for (std::int64_t piece = 0; piece < pieces; ++piece) {
+      simd::accumulate(piece_of(operands.a, piece, reduction_piece),
+                       piece_of(operands.b, piece, reduction_piece), share);
+    }
+#pragma omp critical(lockstep_array_merge)
+    sum->merge(share);
+  }
+}
+
+template <Real T>
+void Host<T>::scan(const OnHost& host, Scan kind, std::span<const T> in, std::span<T> out) {
+  check_scan<T>(in, out);
+  constexpr std::size_t group_size = ScanTree<T>::group;
+  const std::int64_t groups = count_pieces(in.size(), group_size);
+  const int threads = threads_for(host, groups);
+  T all_so_far = -0.0;
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads)
+  for (std::int64_t group = 0; group < groups; ++group) {
+    const StrictFloatMode strict;
+    const std::span<T> results = piece_of(out, group, group_size);
+    GroupScan<T> group_scan;
+    const T total = group_scan.scan_locally(piece_of(in, group, group_size), results);
+
+    T earlier_groups = 0;
+#pragma omp ordered
+    {
+      earlier_groups = all_so_far;
+      all_so_far += total;
+    }
+
+    group_scan.finish(earlier_groups);
+    if (kind == Scan::exclusive) {
+      std::shift_right(results.begin(), results.end(), 1);
+      results[0] = group == 0 ? T{0} : detail::canonical(earlier_groups);
+    }
+  }
+}
+
+template struct Host<float>;
+template struct Host<double>;
+
+}  // namespace lockstep::array::backend

@@ -1,0 +1,36 @@
+// Takes the place of device.cu in a build without CUDA.
+#include <lockstep/array/backend.hpp>
+#include <lockstep/error.hpp>
+
+namespace lockstep::array::backend {
+namespace {
+
+[[noreturn]] void refuse() { throw DeviceError("this Lockstep was built without CUDA"); }
+
+}  // namespace
+
+template <Real T>
+T Device<T>::reduce(const Operands<T>& /*operands*/, Stream /*stream*/) {
+  refuse();
+}
+
+template <Real T>
+void Device<T>::reduce_async(const Operands<T>& /*operands*/, T* /*result*/, Stream /*stream*/) {
+  refuse();
+}
+
+template <Real T>
+void Device<T>::accumulate(const Operands<T>& /*operands*/, ExactSum* /*sum*/, Stream /*stream*/) {
+  refuse();
+}
+
+template <Real T>
+void Device<T>::scan(Scan /*kind*/, std::span<const T> /*in*/, std::span<T> /*out*/,
+                     Stream /*stream*/) {
+  refuse();
+}
+
+template struct Device<float>;
+template struct Device<double>;
+
+}  // namespace lockstep::array::backend

@@ -1,0 +1,57 @@
+#include "array/stream_scratch.hpp"
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+
+#include <lockstep/coop/device.hpp>
+
+namespace lockstep::array::backend {
+namespace {
+
+cudaMemPool_t create_pool(int device) {
+  cudaMemPoolProps properties{};
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location = {cudaMemLocationTypeDevice, device};
+  std::uint64_t keep_everything = UINT64_MAX;
+
+  // The first call may come while a graph is being captured, which would forbid these two.
+  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
+  check_cuda(cudaThreadExchangeStreamCaptureMode(&mode), "relaxing stream capture");
+  cudaMemPool_t pool = nullptr;
+  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
+  if (status == cudaSuccess) {
+    status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything);
+  }
+  check_cuda(cudaThreadExchangeStreamCaptureMode(&mode), "restoring stream capture");
+  check_cuda(status, "creating a pool of GPU memory");
+  return pool;
+}
+
+/// The device's default pool gives its memory back at every synchronisation, and is the caller's
+/// to configure.
+cudaMemPool_t own_pool() {
+  static std::mutex mutex;
+  static std::map<int, cudaMemPool_t> pools;
+  int device = 0;
+  check_cuda(cudaGetDevice(&device), "finding the GPU");
+  const std::scoped_lock lock(mutex);
+  cudaMemPool_t& pool = pools[device];
+  if (pool == nullptr) pool = create_pool(device);
+  return pool;
+}
+
+}  // namespace
+
+StreamScratch::StreamScratch(std::size_t bytes, Stream stream) : bytes_(bytes), stream_(stream) {
+  check_cuda(cudaMallocFromPoolAsync(&memory_, bytes, own_pool(), stream),
+             "allocating scratch on the GPU");
+}
+
+StreamScratch::~StreamScratch() { cudaFreeAsync(memory_, stream_); }
+
+void StreamScratch::fill(unsigned char byte) const {
+  check_cuda(cudaMemsetAsync(memory_, byte, bytes_, stream_), "clearing scratch on the GPU");
+}
+
+}  // namespace lockstep::array::backend
