@@ -25,6 +25,7 @@ add_subdirectory(src/mesh)
 add_subdirectory(src/space)
 add_subdirectory(src/solve)
 add_subdirectory(src/app)
+include(Package)
 
 if(LOCKSTEP_TESTS)
   enable_testing()
