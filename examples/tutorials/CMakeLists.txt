@@ -1,0 +1,13 @@
+# Each tutorial is a test on the host executor, and another on the GPU that skips itself without one.
+foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum)
+  if(NOT LOCKSTEP_HAS_CUDA)
+    set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
+  endif()
+  add_executable(tutorial-${name} ${name}.cu)
+  target_link_libraries(tutorial-${name} PRIVATE lockstep::coop lockstep::strict)
+  target_compile_options(tutorial-${name} PRIVATE $<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-O1,-O1>)
+  set_target_properties(tutorial-${name} PROPERTIES COMPILE_WARNING_AS_ERROR ${LOCKSTEP_WERROR})
+  add_test(NAME Tutorial.${name}/host COMMAND tutorial-${name})
+  add_test(NAME Tutorial.${name}/device COMMAND tutorial-${name} device)
+  set_tests_properties(Tutorial.${name}/device PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
