@@ -1,5 +1,7 @@
 add_executable(lockstep-bench
+  array.cpp
   ceed_peer.cpp
+  collectives.cpp
   main.cpp
   operator_benchmarks.cpp
   solver_benchmarks.cpp
@@ -7,8 +9,9 @@ add_executable(lockstep-bench
   workload.cpp)
 lockstep_configure_target(lockstep-bench)
 target_link_libraries(lockstep-bench PRIVATE
-  lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+  lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 if(LOCKSTEP_HAS_CUDA)
+  target_sources(lockstep-bench PRIVATE array_device.cu collectives_device.cu)
   target_link_libraries(lockstep-bench PRIVATE CUDA::cudart_static)
 endif()
 

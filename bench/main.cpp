@@ -13,6 +13,8 @@
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
+#include "array.hpp"
+#include "collectives.hpp"
 #include "operator_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
@@ -23,7 +25,8 @@ using Json = nlohmann::ordered_json;
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
-  for (const auto& group : {operator_benchmarks(), solver_benchmarks()}) {
+  for (const auto& group :
+       {operator_benchmarks(), solver_benchmarks(), collective_benchmarks(), array_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

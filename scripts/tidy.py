@@ -45,6 +45,7 @@ def language_flags(compiler: Path) -> list[str]:
         "--cuda-device-only",
         "--cuda-gpu-arch=sm_90",
         f"--cuda-path={compiler.resolve().parent.parent}",
+        f"-isystem{compiler.resolve().parent.parent}/include/cccl",
         "-nocudalib",
         # Without the libraries clang assumes a CUDA so old that <<<...>>> does not compile.
         *("-Xclang", "-target-sdk-version=12.0"),
