@@ -30,8 +30,14 @@ inline T host_fma(T a, T b, T c) {
 #if defined(__FMA__) || defined(__aarch64__)
   return opaque(std::fma(opaque(a), opaque(b), opaque(c)));
 #else
-  // Without the instruction, Clang's fast-math splits a direct call into a product and a sum.
-  T (*volatile const library_fma)(T, T, T) = std::fma;
+  // Without the instruction, Clang's fast-math splits a direct call into a product and a sum, also
+  // inside std::fma's overloads. So this reaches the C library through a pointer.
+  T (*volatile library_fma)(T, T, T) = nullptr;
+  if constexpr (std::is_same_v<T, float>) {
+    library_fma = ::fmaf;
+  } else {
+    library_fma = ::fma;
+  }
   return library_fma(a, b, c);
 #endif
 }
