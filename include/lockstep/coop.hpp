@@ -7,6 +7,7 @@
 #include <lockstep/coop/barrier.hpp>
 #include <lockstep/coop/block_collectives.hpp>
 #include <lockstep/coop/block_items.hpp>
+#include <lockstep/coop/bulk_copy.hpp>
 #include <lockstep/coop/exact_sum.hpp>
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/coop/lane_collectives.hpp>

@@ -4,6 +4,8 @@
 #include <thread>
 #include <utility>
 
+#include "coop/bulk_copies.hpp"
+
 namespace lockstep::detail::executor {
 
 void BlockRunner::run(Launch& launch, int block_id) {
@@ -20,6 +22,7 @@ void BlockRunner::run(Launch& launch, int block_id) {
       scheduler_.switch_to(pick_next());
     } while (!cancelled_ && resume_pollers());
     if (alive_ > 0 && !cancelled_ && !launch.failed) diagnose_stall();
+    if (!cancelled_ && !launch.failed) require_all_copies_delivered();
   } catch (...) {
     error_ = std::current_exception();
   }
@@ -45,6 +48,7 @@ void BlockRunner::prepare(Launch& launch, int block_id) {
     std::seed_seq seeds{launch.options.seed, launch.options.seed >> 32, std::uint64_t(block_id)};
     shuffler_.emplace(seeds);
   }
+  forget_copies();
   pollers_.clear();
   seen_progress_ = 0;
   cancelled_ = false;
