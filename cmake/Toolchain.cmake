@@ -35,6 +35,14 @@ if(LOCKSTEP_HAS_CUDA)
     endif()
   endif()
   enable_language(CUDA)
+  # Element kernels take their derivative matrices as parameters, beyond the older limit of 4 KiB.
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 12.1)
+    message(WARNING "nvcc ${CMAKE_CUDA_COMPILER_VERSION} is older than 12.1: building without the cuda backend")
+    set(LOCKSTEP_HAS_CUDA OFF)
+  endif()
+endif()
+
+if(LOCKSTEP_HAS_CUDA)
   # CMake 3.25 does not know that nvcc has C++20.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)

@@ -1,6 +1,7 @@
-// The problem -div(a grad u) + c u = f, with its boundary conditions.
+// The problem -div(a grad u - F) + c u = f, with its boundary conditions.
 #pragma once
 
+#include <array>
 #include <concepts>
 #include <functional>
 #include <optional>
@@ -52,7 +53,7 @@ class SpatialFunction {
 struct BoundaryCondition {
   enum class Kind {
     dirichlet,  ///< `value` is u.
-    neumann,    ///< `value` is the outward flux, a du/dn.
+    neumann,    ///< `value` is the outward flux, (a grad u - F) . n.
   };
 
   Kind kind;
@@ -61,9 +62,10 @@ struct BoundaryCondition {
 };
 
 struct Problem {
-  SpatialFunction source = 1.0;       ///< f
-  SpatialFunction diffusivity = 1.0;  ///< a > 0
-  SpatialFunction reaction = 0.0;     ///< c >= 0
+  SpatialFunction source = 1.0;                           ///< f
+  SpatialFunction diffusivity = 1.0;                      ///< a > 0
+  SpatialFunction reaction = 0.0;                         ///< c >= 0
+  std::array<SpatialFunction, 3> flux = {0.0, 0.0, 0.0};  ///< F
 
   /// With none, u = 0 on all outer faces; with any, faces not named have zero flux. Where two meet,
   /// Dirichlet beats Neumann, and then the later one wins.

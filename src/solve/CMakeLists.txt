@@ -1,6 +1,7 @@
 target_sources(lockstep PRIVATE
   boundary.cpp
   discrete_problem.cpp
+  element_load.cpp
   floating_pieces.cpp
   jacobi_cg.cpp
   sampling.cpp

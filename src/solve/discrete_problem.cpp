@@ -1,12 +1,11 @@
 #include "solve/discrete_problem.hpp"
 
-#include <vector>
-
 #include <fmt/format.h>
 
 #include <lockstep/error.hpp>
 
 #include "solve/boundary.hpp"
+#include "solve/element_load.hpp"
 #include "solve/sampling.hpp"
 #include "space/node_sum.hpp"
 #include "space/runtime/parallel.hpp"
@@ -44,21 +43,16 @@ DiscreteProblem discretize(const Space& space, const Problem& problem, int threa
   discrete.reaction =
       Datum{"the reaction", problem.reaction, Allowed::non_negative}.tabulate(data, threads);
 
-  const Datum source{"the source", problem.source};
   const NodeSum load(data.numbering, threads);
   const NodeSum diagonal(data.numbering, threads);
-  for_each_element(
-      data, threads,
-      [&, values = std::vector<double>(data.basis.cube()),
+  const auto contribute =
+      [&, element_load = ElementLoad(data, problem, boundary),
        element_diagonal = ElementDiagonal(data.basis, discrete.diffusivity, discrete.reaction)](
           std::int64_t element, ElementGeometry& geometry) mutable {
-        source.sample(element, geometry, values);
-        for (int point = 0; point < std::ssize(values); ++point)
-          values[point] *= geometry.mass(point);
-        boundary.add_flux(element, geometry, values);
-        load.contribute(element, values.data());
+        load.contribute(element, element_load.compute(element, geometry));
         diagonal.contribute(element, element_diagonal.compute(element, geometry));
-      });
+      };
+  for_each_element(data, threads, contribute);
   discrete.load = load.total();
   discrete.diagonal = shorten_diagonal(diagonal.total(), threads);
   discrete.u = Buffer<double>({Backend::cpu, threads}, space.node_count());

@@ -1,8 +1,11 @@
 target_sources(lockstep PRIVATE
   basis.cpp
+  call_check.cpp
   element_geometry.cpp
   helmholtz.cpp
   numbering.cpp
+  operators.cpp
+  raw_operators.cpp
   shape_batches.cpp
   space.cpp
   reference/assemble.cpp
@@ -18,8 +21,15 @@ target_sources(lockstep PRIVATE
 lockstep_add_kernels(
   gpu/assemble.cu
   gpu/elements.cu
+  gpu/forms/cdtp.cu
+  gpu/forms/convect.cu
+  gpu/forms/derivative.cu
   gpu/forms/helmholtz_affine.cu
   gpu/forms/helmholtz_curved.cu
+  gpu/forms/helmholtz_raw.cu
   gpu/forms/helmholtz_trilinear.cu
+  gpu/forms/weak_divergence.cu
+  gpu/forms/weak_gradient.cu
+  gpu/staged_cdtp.cu
   gpu/tensor_core_check.cu)
 target_link_libraries(lockstep PRIVATE PkgConfig::highway)

@@ -1,6 +1,13 @@
 // Only + - * / are used, so the tables are the same with every C library.
 #include "space/basis.hpp"
 
+#include <utility>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+#include <lockstep/space.hpp>
+
 namespace lockstep::internal {
 namespace {
 
@@ -48,14 +55,23 @@ std::vector<double> lobatto_points(int order) {
   return points;
 }
 
+std::vector<double> transpose(const std::vector<double>& matrix, int n) {
+  std::vector<double> result(n * n);
+  for (int entry = 0; entry < n * n; ++entry) result[entry] = matrix[entry % n * n + entry / n];
+  return result;
+}
+
 }  // namespace
 
+int checked_order(int order) {
+  if (order < 1 || order > max_order) {
+    throw InputError(fmt::format("the order must be 1 to {}, not {}", max_order, order));
+  }
+  return order;
+}
+
 Basis::Basis(int order)
-    : n(order + 1),
-      points(lobatto_points(order)),
-      weights(n),
-      derivative(n * n),
-      transposed(n * n) {
+    : n(order + 1), points(lobatto_points(order)), weights(n), derivative(n * n) {
   std::vector<double> values(n);
   for (int i = 0; i < n; ++i) {
     values[i] = legendre(order, points[i]).value;
@@ -70,8 +86,11 @@ Basis::Basis(int order)
       rest += derivative[i * n + l];
     }
     derivative[i * n + i] = -rest;
-    for (int l = 0; l < n; ++l) transposed[l * n + i] = derivative[i * n + l];
   }
+  transposed = transpose(derivative, n);
 }
+
+Basis::Basis(int order, std::vector<double> matrix)
+    : n(order + 1), derivative(std::move(matrix)), transposed(transpose(derivative, n)) {}
 
 }  // namespace lockstep::internal

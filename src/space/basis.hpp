@@ -5,8 +5,13 @@
 
 namespace lockstep::internal {
 
+/// Throws InputError unless the order is one that kernels are compiled for.
+int checked_order(int order);
+
 struct Basis {
   explicit Basis(int order);
+  /// A caller's derivative matrix, in the layout of `derivative`, with no points or weights.
+  Basis(int order, std::vector<double> matrix);
 
   int n;                       ///< Points a side: the order plus one.
   std::vector<double> points;  ///< Ascending, and symmetric about 0 in every bit.

@@ -6,12 +6,16 @@
 //   3. if it `integrates`: the transposed derivatives of the vector, summed into the output.
 // Each contraction is a chain of fused multiply-adds in ascending index, starting from +0. Step 3
 // is a single chain through r, then s, then t; a form that `reacts` adds its term after that.
+//
+// A form's `for_each_field` visits the element-local arrays that it reads, so that a kernel can ask
+// for them early.
 #pragma once
 
 #include <cstdint>
 #include <variant>
 
 #include "space/basis.hpp"
+#include "space/forms/first_order.hpp"
 #include "space/forms/helmholtz.hpp"
 #include "space/layout.hpp"
 #include "space/runtime/dispatch.hpp"
@@ -38,24 +42,36 @@ struct Operands {
   /// If given, receives for each element the sum of in times out: a chain along each column,
   /// then `fold_plane`.
   double* energies = nullptr;
+  /// With parts: the nodes that an element holds on average, from which kernels guess what to
+  /// prefetch.
+  int nodes_per_element = 0;
 };
 
 /// A Basis in the backend's memory.
 struct BasisView {
   const double* points = nullptr;
   const double* weights = nullptr;
-  const double* derivative = nullptr;
+  const double* derivative[3] = {};  ///< Along r, s and t.
 };
 
 struct ElementJob {
-  const Basis* basis = nullptr;
+  /// Along r, s and t. They differ only for forms with their `own_matrices`.
+  const Basis* bases[3] = {};
   BasisView tables;
   Batch batch;
   Operands operands;
+
+  int side() const { return bases[0]->n; }
 };
 
-using AnyForm = std::variant<HelmholtzForm<AffineMetric>, HelmholtzForm<TrilinearMetric>,
-                             HelmholtzForm<CurvedMetric>>;
+using AnyForm =
+    std::variant<HelmholtzForm<AffineMetric>, HelmholtzForm<TrilinearMetric>,
+                 HelmholtzForm<CurvedMetric>, HelmholtzForm<RawMetric>,
+                 DivergenceForm<TrilinearCofactors, 1>, DivergenceForm<StoredCofactors, 1>,
+                 DivergenceForm<TrilinearCofactors, 3>, DivergenceForm<StoredCofactors, 3>,
+                 WeakGradientForm<TrilinearCofactors>, WeakGradientForm<StoredCofactors>,
+                 DerivativeForm<TrilinearCofactors>, DerivativeForm<StoredCofactors>,
+                 ConvectForm<TrilinearCofactors>, ConvectForm<StoredCofactors>>;
 
 template <class Form>
 inline constexpr bool is_symmetric = Form::differentiates && Form::integrates;
@@ -64,7 +80,7 @@ inline constexpr bool is_symmetric = Form::differentiates && Form::integrates;
 template <class Form>
 LOCKSTEP_POINTWISE Column<double> column_at(const BasisView& tables, int n, std::int64_t slot,
                                             std::int64_t element, int i, int j) {
-  Column<double> column{slot, element, n * n * n, i + n * j, 0, 0, 0};
+  Column<double> column{{slot, element, n * n * n}, i + n * j, 0, 0, 0};
   if constexpr (!Form::stored_geometry) {
     column.r = load<double>(tables.points + i);
     column.s = load<double>(tables.points + j);

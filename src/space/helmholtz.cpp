@@ -54,7 +54,8 @@ AssembledHelmholtz::AssembledHelmholtz(const Space& space, const Execution& exec
 
 void AssembledHelmholtz::apply_unassembled(const Execution& execution, const double* in,
                                            double* out, double* energies) const {
-  elements_.apply(execution, {in, out, numbering_.parts.data(), copies_.data(), energies},
+  const auto average = static_cast<int>(numbering_.nodes / numbering_.holdings.size());
+  elements_.apply(execution, {in, out, numbering_.parts.data(), copies_.data(), energies, average},
                   diffusivity_.view(), reaction_.view());
 }
 

@@ -17,46 +17,44 @@ namespace lockstep::internal {
 /// 0 at the low end of an axis, 1 inside, 2 at the high end. A part is a + 3 b + 9 c in these.
 LOCKSTEP_DEVICE constexpr int zone_of(int index, int n) { return (index > 0) + (index == n - 1); }
 
-/// A part's point (u, v), counted along its free axes, is `start + u * along_u + v * along_v`
-/// from the part's first node or copy.
+/// A part's point (u, v), counted along its free axes, is `u * along_u + v * along_v` from its
+/// point (0, 0).
 struct Walk {
-  int start;
   int along_u;
   int along_v;
 };
 
-/// One corner, edge, face or interior of an element.
+/// One corner, edge, face or interior of an element: where its point (0, 0) is among the nodes and
+/// among the copies, and how the others follow.
 class Part {
  public:
   static constexpr std::int64_t max_nodes = (std::int64_t{1} << 31) - 1;
-  static constexpr std::int64_t max_copies = (std::int64_t{1} << 30) - 1;
-  /// In place of a copy's position, for the part that owns its nodes.
-  static constexpr std::int32_t no_copy = max_copies;
+  static constexpr std::int64_t max_copies = (std::int64_t{1} << 29) - 1;
 
   Part() = default;
-  /// `orientation` is that of PartLink.
-  Part(std::uint32_t node, std::uint32_t copy, std::uint32_t orientation)
-      : node_and_swap_(node << 1 | orientation >> 2),
-        copy_and_flips_(copy << 2 | (orientation & 3)) {}
+  /// A part that owns its nodes.
+  explicit Part(std::int32_t node) : node_(node), copy_and_orientation_(owner) {}
+  Part(std::int32_t node, std::uint32_t copy, Orientation orientation)
+      : node_(node), copy_and_orientation_(copy << 3 | orientation) {}
 
-  LOCKSTEP_DEVICE std::int32_t node() const { return node_and_swap_ >> 1; }
-  LOCKSTEP_DEVICE std::int32_t copy() const { return copy_and_flips_ >> 2; }
-  LOCKSTEP_DEVICE bool owns() const { return copy() == no_copy; }
+  LOCKSTEP_DEVICE std::int32_t node() const { return node_; }
+  LOCKSTEP_DEVICE std::int32_t copy() const { return copy_and_orientation_ >> 3; }
+  LOCKSTEP_DEVICE bool owns() const { return copy_and_orientation_ == owner; }
 
   /// `inner` is the number of points inside an edge, n - 2.
   LOCKSTEP_DEVICE Walk walk(int inner) const {
-    const bool swap = (node_and_swap_ & 1) != 0;
-    const bool flip_u = (copy_and_flips_ & 1) != 0;
-    const bool flip_v = (copy_and_flips_ & 2) != 0;
+    const bool swap = (copy_and_orientation_ & 4) != 0;
     const int along_u = swap ? inner : 1;
     const int along_v = swap ? 1 : inner;
-    return {(inner - 1) * ((flip_u ? along_u : 0) + (flip_v ? along_v : 0)),
-            flip_u ? -along_u : along_u, flip_v ? -along_v : along_v};
+    return {(copy_and_orientation_ & 1) != 0 ? -along_u : along_u,
+            (copy_and_orientation_ & 2) != 0 ? -along_v : along_v};
   }
 
  private:
-  alignas(8) std::uint32_t node_and_swap_;
-  std::uint32_t copy_and_flips_;
+  static constexpr std::uint32_t owner = max_copies << 3;
+
+  alignas(8) std::int32_t node_;
+  std::uint32_t copy_and_orientation_;
 };
 
 /// The nodes that one element owns, and the layers of their copies.
@@ -81,6 +79,7 @@ struct alignas(16) Holding {
 
 /// The layout as kernels see it, in the backend's memory.
 struct LayoutView {
+  int side;  ///< n
   std::int32_t elements;
   std::int32_t nodes;
   const Part* parts;

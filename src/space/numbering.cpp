@@ -77,8 +77,7 @@ class Numberer {
     for (const int part : order) {
       if (counts[part] == 0) break;
       const int points = points_in_part(part, numbering_.n);
-      numbering_.parts[element * parts_per_element + part] =
-          Part(numbering_.nodes, Part::no_copy, 0);
+      numbering_.parts[element * parts_per_element + part] = Part(numbering_.nodes);
       for (int layer = 0; layer + 1 < counts[part]; ++layer) sizes_[layer] += points;
       holding.nodes += points;
       numbering_.nodes += points;
@@ -102,7 +101,9 @@ class Numberer {
     if (first == index) return;
 
     const Holding& owner = numbering_.holdings[link.element];
-    const std::int32_t node = numbering_.parts[first].node();
+    const int inner = std::max(numbering_.n - 2, 1);
+    const auto [u, v] = orient(link.orientation, 0, 0, inner);
+    const std::int32_t node = numbering_.parts[first].node() + u + inner * v;
     std::int32_t copy = owner.first_copy + (node - owner.first_node);
     for (int layer = 0; layer < counts_[first]; ++layer) {
       copy += owner.size_of_layer(layer, deep_layers_.data());
@@ -141,16 +142,20 @@ Numbering Numbering::on(const Execution& execution) const {
 }
 
 LayoutView Numbering::view() const {
-  return {static_cast<std::int32_t>(holdings.size()), static_cast<std::int32_t>(nodes),
-          parts.data(), holdings.data(), deep_layers.data()};
+  return {n,
+          static_cast<std::int32_t>(holdings.size()),
+          static_cast<std::int32_t>(nodes),
+          parts.data(),
+          holdings.data(),
+          deep_layers.data()};
 }
 
 void Numbering::nodes_of(std::int64_t element, std::span<std::int32_t> nodes_out) const {
-  for_each_part([&](int part) {
+  for (int part = 0; part < parts_per_element; ++part) {
     const Part place = parts_of(element)[part];
     for_each_point_of(n, part, place,
                       [&](int point, int offset) { nodes_out[point] = place.node() + offset; });
-  });
+  }
 }
 
 void Numbering::gather(const double* nodes_in, std::int64_t element, double* values) const {

@@ -52,8 +52,12 @@ void ShapeBatches::run(const Execution& execution, Shape shape, const Operands& 
   const Batch batch{static_cast<std::int32_t>(group(shape).on_host.size()),
                     group(shape).on_backend.data()};
   if (batch.count == 0) return;
-  const ElementJob job{
-      &space_.data().basis, {points_.data(), weights_.data(), derivative_.data()}, batch, operands};
+  const Basis* basis = &space_.data().basis;
+  const double* matrix = derivative_.data();
+  const ElementJob job{{basis, basis, basis},
+                       {points_.data(), weights_.data(), {matrix, matrix, matrix}},
+                       batch,
+                       operands};
   dispatch(execution, [&](const auto& on) { run_elements(on, job, form); });
 }
 

@@ -18,13 +18,6 @@ using namespace internal;
 
 namespace {
 
-int checked_order(int order) {
-  if (order < 1 || order > max_order) {
-    throw InputError(fmt::format("the order must be 1 to {}, not {}", max_order, order));
-  }
-  return order;
-}
-
 void check_jacobian(const Mesh& mesh, std::int64_t element, ElementGeometry& geometry) {
   // Kernels round differently from set-up, and must not meet a zero where this met noise.
   constexpr double noise = 1e-13;

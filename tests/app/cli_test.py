@@ -58,6 +58,13 @@ class Results(ProgramTest):
         self.assertLess(report["error_max"], 1e-12)
         self.assertAlmostEqual(report["integral"], -1 / 2 + 1 / 24, places=12)
 
+    def test_a_flux_may_start_with_minus_signs(self):
+        report = self.report(
+            *("solve", "--flux", "-2*x", "-1", "0", "box:1x2x1", "--order", 2, "--source", 0),
+            *("--dirichlet", "zmin=-x^2 - y", "--exact", "-x^2 - y", "--tol", 1e-13),
+        )
+        self.assertLess(report["error_max"], 1e-12)
+
     def test_every_backend_writes_the_same_bytes(self):
         backends = self.report("verify")["backends"]
         seen = set()

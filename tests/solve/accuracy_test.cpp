@@ -45,6 +45,19 @@ TEST(Accuracy, LinearSolutionsAreExactAtEveryOrder) {
   }
 }
 
+TEST(Accuracy, AGradientAsTheFluxGivesItsPotential) {
+  // The potential has zero mean, and its natural boundary condition is zero flux.
+  const Formula potential("sin(x - 0.5) * exp(y + z)");
+  const Problem problem{.source = 0.0,
+                        .flux = {Formula("cos(x - 0.5) * exp(y + z)"), potential, potential},
+                        .boundary = {{neumann, "all", 0.0}}};
+  for (int order = 1; order <= max_order; ++order) {
+    const Solution solution = solve(Space(mixed_mesh(order), order), problem, {.tolerance = 1e-13});
+    EXPECT_THAT(solution.warnings, testing::IsEmpty());
+    EXPECT_LT(max_error(solution, potential), std::max(3 * std::pow(0.12, order), 1e-11)) << order;
+  }
+}
+
 TEST(Accuracy, PeriodicMeshesOneElementThickSolve) {
   const Formula exact("x * (1 - x) / 2");
   const Space space(periodic_box(3, 1, 2, {false, true, true}), 3);

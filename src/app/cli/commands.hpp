@@ -20,6 +20,7 @@ struct MeshRequest {
 
 struct SolveRequest : MeshRequest {
   std::string source = "1";
+  std::vector<std::string> flux{"0", "0", "0"};
   std::string diffusivity = "1";
   std::string reaction = "0";
   std::vector<std::string> dirichlet;  ///< Each is LABELS=EXPR.

@@ -55,6 +55,9 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
   };
   add_mesh_options(command, request);
   add_formula("--source", request.source, "f, a formula in x, y, z and pi")->capture_default_str();
+  add_formula("--flux", request.flux, "The three components of F")
+      ->expected(3)
+      ->allow_extra_args(false);
   add_formula("--diffusivity", request.diffusivity, "a > 0")->capture_default_str();
   add_formula("--reaction", request.reaction, "c >= 0")->capture_default_str();
   add_repeatable(command, "--dirichlet", request.dirichlet, "LABELS=EXPR",
@@ -92,7 +95,7 @@ ExitStatus parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
 
   SolveRequest solve_request;
-  CLI::App* solve = app.add_subcommand("solve", "Solve -div(a grad u) + c u = f on a mesh");
+  CLI::App* solve = app.add_subcommand("solve", "Solve -div(a grad u - F) + c u = f on a mesh");
   add_solve_options(*solve, solve_request);
   MeshRequest mesh_request;
   CLI::App* mesh = app.add_subcommand("mesh", "Describe, check or convert a mesh");

@@ -29,6 +29,7 @@ Problem problem_with_every_term() {
   return {.source = Formula("sin(3*x) * exp(y - z)"),
           .diffusivity = Formula("1 + x*y"),
           .reaction = Formula("z^2"),
+          .flux = {Formula("y*z"), Formula("x"), 1.0},
           .boundary = {{dirichlet, "xmin,zmax", Formula("cos(y)")},
                        {neumann, "xmax", Formula("y - z")}}};
 }

@@ -2,58 +2,67 @@
 
 #include <algorithm>
 
+#include "space/forms/fold.hpp"
 #include "space/gpu/assemble.hpp"
 #include "space/gpu/side.hpp"
 
 namespace lockstep::internal {
 namespace {
 
-/// One sub-group an element, each lane one of its chains.
+/// One team an element, its chains dealt out to the members.
+template <class Team>
 struct ResidualKernel {
-  static_assert(chains_per_element == lane::width);
-  static constexpr int subgroups = 4;
-  static constexpr int max_threads = subgroups * lane::width;
-  static constexpr int rounds = 4;
+  static constexpr int max_threads = Team::threads_per_block;
+  static constexpr int rounds = Team::rounds;
+  static constexpr int own_chains = chains_per_element / Team::size;
+  static_assert(rounds % own_chains == 0);
 
   CgArrays arrays;
 
   LOCKSTEP_DEVICE void operator()() const {
-    const int element = gpu::element_from_the_end<subgroups>(arrays.layout);
-    if (element < 0) return;
-    const Holding holding = arrays.layout.holdings[element];
+    const int element = Team::element(arrays.layout);
+    const Holding holding = element < 0 ? Holding{} : arrays.layout.holdings[element];
     const double alpha = arrays.state->alpha;
     if (!arrays.state->active) return;
 
-    double rho = 0;
-    double norm_squared = 0;
-    for (int first = 0; first < holding.nodes; first += rounds * lane::width) {
-      const int own = first + lane::id();
+    double rho[own_chains] = {};
+    double norm_squared[own_chains] = {};
+    for (int first = 0; first < holding.nodes; first += rounds * Team::size) {
+      const int own = first + Team::member();
       double* const z = arrays.z + holding.first_node + own;
       const ShortDouble* const diagonal = arrays.diagonal + holding.first_node + own;
       double old_z[rounds];
       ShortDouble d[rounds];
       LOCKSTEP_UNROLL
       for (int round = 0; round < rounds; ++round) {
-        const bool inside = own + round * lane::width < holding.nodes;
-        old_z[round] = inside ? z[round * lane::width] : 0.0;
-        d[round] = inside ? diagonal[round * lane::width] : 0;
+        const bool inside = own + round * Team::size < holding.nodes;
+        old_z[round] = inside ? z[round * Team::size] : 0.0;
+        d[round] = inside ? diagonal[round * Team::size] : 0;
       }
       double w[rounds];
-      gpu::load_assembled(arrays.layout, holding, arrays.copies, arrays.w, first, holding.nodes, w);
+      gpu::load_assembled<Team>(arrays.layout, holding, arrays.copies, arrays.w, first,
+                                holding.nodes, w);
       LOCKSTEP_UNROLL
       for (int round = 0; round < rounds; ++round) {
-        if (own + round * lane::width >= holding.nodes) break;
-        step_residual(alpha, w[round], widen(d[round]), old_z[round], rho, norm_squared);
-        z[round * lane::width] = old_z[round];
+        if (own + round * Team::size >= holding.nodes) break;
+        const int chain = round % own_chains;
+        step_residual(alpha, w[round], widen(d[round]), old_z[round], rho[chain],
+                      norm_squared[chain]);
+        z[round * Team::size] = old_z[round];
       }
     }
+    write_share(0, element, rho);
+    write_share(1, element, norm_squared);
+  }
 
-    rho = lane::butterfly<lane::full>(rho, Sum{});
-    norm_squared = lane::butterfly<lane::full>(norm_squared, Sum{});
-    if (lane::id() < 2) {
-      arrays.shares[lane::id() * arrays.layout.elements + element] =
-          lane::id() == 0 ? rho : norm_squared;
-    }
+  /// The tree of `fold`: first a member's own chains, then those of the team.
+  LOCKSTEP_DEVICE void write_share(int row, int element, double* chains) const {
+    double sum = fold(chains, own_chains);
+    LOCKSTEP_UNROLL
+    for (int half = Team::size / 2; half > 0; half /= 2)
+      sum += lane::shuffle_xor<lane::full>(sum, half);
+    if (element >= 0 && Team::member() == 0)
+      arrays.shares[row * arrays.layout.elements + element] = sum;
   }
 };
 
@@ -139,8 +148,10 @@ struct StateKernel {
 }  // namespace
 
 void update_residual(const gpu::OnThisSide& on, const CgArrays& arrays) {
-  gpu::launch_over(on, arrays.layout.elements, ResidualKernel::subgroups, 0,
-                   ResidualKernel{arrays});
+  const int order = arrays.layout.side - 1;
+  gpu::dispatch_team(order * order * order, [&]<class Team>(Team /*team*/) {
+    gpu::launch_over(on, arrays.layout.elements, Team::per_block, 0, ResidualKernel<Team>{arrays});
+  });
 }
 
 void update_direction(const gpu::OnThisSide& on, const CgArrays& arrays) {

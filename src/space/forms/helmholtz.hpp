@@ -21,6 +21,10 @@ struct AffineMetric {
 
   const double* factors;  ///< For each slot G / W in the order above, J, and one unused value.
 
+  LOCKSTEP_POINTWISE const double* values_of(std::int64_t slot) const {
+    return factors + slot * values_per_element;
+  }
+
   template <class Number>
   struct Constants {
     Number g[6];
@@ -31,8 +35,7 @@ struct AffineMetric {
     Constants<Number> constants;
     LOCKSTEP_UNROLL
     for (int factor = 0; factor < 6; ++factor) {
-      constants.g[factor] =
-          load_uniform<Number>(factors + column.slot * values_per_element + factor);
+      constants.g[factor] = load_uniform<Number>(values_of(column.slot) + factor);
     }
     return constants;
   }
@@ -47,8 +50,7 @@ struct AffineMetric {
   template <class Number>
   LOCKSTEP_POINTWISE Number mass(const Constants<Number>& /*constants*/,
                                  const Column<Number>& column, const Level& level) const {
-    return quadrature_weight(column, level) *
-           load_uniform<Number>(factors + column.slot * values_per_element + 6);
+    return quadrature_weight(column, level) * load_uniform<Number>(values_of(column.slot) + 6);
   }
 };
 
@@ -113,12 +115,45 @@ struct CurvedMetric {
   }
 };
 
+/// The caller's own factors, in element-local arrays.
+struct RawMetric {
+  static constexpr bool stored = true;
+
+  const double* factors[6];
+  int stride;  ///< From one point's factor to the next point's.
+  const double* masses;
+
+  template <class Number>
+  LOCKSTEP_POINTWISE std::int64_t along(const Column<Number>& column) const {
+    return stride * (column.element * column.cube + column.offset);
+  }
+
+  template <class Number>
+  LOCKSTEP_POINTWISE Triple<Number> flux(std::int64_t first, const Column<Number>& /*column*/,
+                                         const Level& level, const Number& a,
+                                         const Triple<Number>& gradient) const {
+    Number g[6];
+    LOCKSTEP_UNROLL
+    for (int factor = 0; factor < 6; ++factor) {
+      g[factor] = load<Number>(factors[factor] + (first + stride * level.offset), stride);
+    }
+    return a * symmetric_product(g, gradient);
+  }
+
+  template <class Number>
+  LOCKSTEP_POINTWISE Number mass(std::int64_t /*first*/, const Column<Number>& column,
+                                 const Level& level) const {
+    return load<Number>(masses + local_index(column, level));
+  }
+};
+
 /// See element_job.hpp for what a form is.
 template <class Metric>
 struct HelmholtzForm {
   static constexpr bool differentiates = true;
   static constexpr bool integrates = true;
   static constexpr bool stored_geometry = Metric::stored;
+  static constexpr bool own_matrices = std::is_same_v<Metric, RawMetric>;
 
   Metric metric;
   Coefficient diffusivity;
@@ -133,6 +168,12 @@ struct HelmholtzForm {
   LOCKSTEP_POINTWISE void transform(const Geometry& geometry, const Column<Number>& column,
                                     const Level& level, Triple<Number>& vector) const {
     vector = metric.flux(geometry, column, level, diffusivity.at(column, level), vector);
+  }
+
+  template <class Visit>
+  LOCKSTEP_POINTWISE void for_each_field(Visit visit) const {
+    if (diffusivity.values != nullptr) visit(diffusivity.values);
+    if (reaction.values != nullptr) visit(reaction.values);
   }
 
   LOCKSTEP_POINTWISE bool reacts() const { return !reaction.is_zero(); }

@@ -8,13 +8,17 @@
 
 namespace lockstep::internal {
 
-/// The points (i, j, all k) of an element.
-template <class Number>
-struct Column {
-  std::int64_t slot;     ///< The element's position in its batch, which locates its geometry.
+/// One element.
+struct Place {
+  std::int64_t slot;     ///< Its position in its batch, which locates its geometry.
   std::int64_t element;  ///< Its number, which locates its values in element-local arrays.
   int cube;              ///< n^3
-  int offset;            ///< i + n j
+};
+
+/// The points (i, j, all k) of an element.
+template <class Number>
+struct Column : Place {
+  int offset;  ///< i + n j
   Number r;
   Number s;
   Number weight;  ///< w_i w_j

@@ -31,12 +31,18 @@ struct TrilinearMaps {
 
   const double* maps;  ///< A TrilinearMap for each slot.
 
+  LOCKSTEP_POINTWISE const double* values_of(std::int64_t slot) const {
+    return maps + slot * values_per_element;
+  }
+
+  /// Component 0 of the tangents is along `first_axis`, and the others follow cyclically.
   template <class Number>
-  LOCKSTEP_POINTWISE TrilinearColumn<Number> along(const Column<Number>& column) const {
+  LOCKSTEP_POINTWISE TrilinearColumn<Number> along(const Column<Number>& column,
+                                                   int first_axis = 0) const {
     TrilinearColumn<Number> result;
     LOCKSTEP_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      const double* map = maps + column.slot * values_per_element + 8 * axis;
+      const double* map = values_of(column.slot) + 8 * ((first_axis + axis) % 3);
       const Number rs = load_uniform<Number>(map + 3);
       const Number st = load_uniform<Number>(map + 6);
       const Number rst = load_uniform<Number>(map + 7);

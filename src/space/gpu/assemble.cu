@@ -7,26 +7,27 @@ namespace lockstep::internal {
 namespace {
 
 /// Traffic at order 7, in bytes an element: 2368 read and 1016 written.
+template <class Team>
 struct AssembleKernel {
-  static constexpr int subgroups = 4;
-  static constexpr int max_threads = subgroups * lane::width;
-  static constexpr int rounds = 4;
+  static constexpr int max_threads = Team::threads_per_block;
+  static constexpr int min_blocks = 12;
+  static constexpr int rounds = Team::rounds;
 
   LayoutView layout;
   const double* copies;
   double* nodes;
 
   LOCKSTEP_DEVICE void operator()() const {
-    const int element = gpu::element_from_the_end<subgroups>(layout);
+    const int element = Team::element(layout);
     if (element < 0) return;
     const Holding holding = layout.holdings[element];
     const int shared_nodes = holding.layer_size[0];
-    for (int first = 0; first < shared_nodes; first += rounds * lane::width) {
+    for (int first = 0; first < shared_nodes; first += rounds * Team::size) {
       double sums[rounds];
-      gpu::load_assembled(layout, holding, copies, nodes, first, shared_nodes, sums);
+      gpu::load_assembled<Team>(layout, holding, copies, nodes, first, shared_nodes, sums);
       LOCKSTEP_UNROLL
       for (int round = 0; round < rounds; ++round) {
-        const int index = first + lane::id() + round * lane::width;
+        const int index = first + Team::member() + round * Team::size;
         if (index < shared_nodes) nodes[holding.first_node + index] = sums[round];
       }
     }
@@ -37,8 +38,11 @@ struct AssembleKernel {
 
 void assemble(const gpu::OnThisSide& on, const LayoutView& layout, const double* copies,
               double* nodes) {
-  gpu::launch_over(on, layout.elements, AssembleKernel::subgroups, 0,
-                   AssembleKernel{layout, copies, nodes});
+  const int inner = layout.side - 2;
+  gpu::dispatch_team(3 * inner * (inner + 1) + 1, [&]<class Team>(Team /*team*/) {
+    gpu::launch_over(on, layout.elements, Team::per_block, 0,
+                     AssembleKernel<Team>{layout, copies, nodes});
+  });
 }
 
 }  // namespace lockstep::internal

@@ -1,4 +1,4 @@
-// A sub-group's walk over the nodes that one element holds, with their copies added.
+// A team's walk over the nodes that one element holds, with their copies added.
 #pragma once
 
 #include <lockstep/coop.hpp>
@@ -8,11 +8,31 @@
 
 namespace lockstep::internal::gpu {
 
-/// Later elements were written last and may still be in cache, so sub-groups take them first.
-/// Negative for a sub-group with nothing to do.
-template <int subgroups>
-LOCKSTEP_DEVICE int element_from_the_end(const LayoutView& layout) {
-  return layout.elements - 1 - (block::id() * subgroups + lane::subgroup_id());
+/// The lanes that share an element: a sub-group, or at low orders a fraction of one, so that it
+/// still has several loads a lane in flight.
+template <int lanes>
+struct Team {
+  static constexpr int size = lanes;
+  static constexpr int threads_per_block = 128;
+  static constexpr int per_block = threads_per_block / lanes;
+  /// Nodes that each lane takes at a time.
+  static constexpr int rounds = 4;
+
+  LOCKSTEP_DEVICE static int member() { return lane::id() % lanes; }
+
+  /// Later elements were written last and may still be in cache, so they are taken first. Negative
+  /// for a team with nothing to do.
+  LOCKSTEP_DEVICE static int element(const LayoutView& layout) {
+    return layout.elements - 1 - (block::id() * per_block + block::thread_id() / lanes);
+  }
+};
+
+/// Calls `work` with the smallest Team that covers about `nodes` nodes at a time.
+template <class Work>
+void dispatch_team(int nodes, Work work) {
+  if (nodes <= Team<8>::size * Team<8>::rounds) return work(Team<8>{});
+  if (nodes <= Team<16>::size * Team<16>::rounds) return work(Team<16>{});
+  work(Team<lane::width>{});
 }
 
 /// Loads the second copy of a node, or -0, which adds nothing.
@@ -50,22 +70,22 @@ class LaterCopies {
   const double* next_;
 };
 
-/// The assembled values of nodes `first + lane + 32 round`, for those below `end`.
-template <int rounds>
+/// The assembled values of nodes `first + member + size * round`, for those below `end`.
+template <class Team, int rounds = Team::rounds>
 LOCKSTEP_DEVICE void load_assembled(const LayoutView& layout, const Holding& holding,
                                     const double* copies, const double* nodes, int first, int end,
                                     double (&sums)[rounds]) {
-  const int own = first + lane::id();
+  const int own = first + Team::member();
   double seconds[rounds];
   LOCKSTEP_UNROLL
   for (int round = 0; round < rounds; ++round) {
-    const int index = own + round * lane::width;
+    const int index = own + round * Team::size;
     sums[round] = index < end ? nodes[holding.first_node + index] : 0.0;
     seconds[round] = second_copy(holding, copies, index);
   }
   LOCKSTEP_UNROLL
   for (int round = 0; round < rounds; ++round) {
-    const int index = own + round * lane::width;
+    const int index = own + round * Team::size;
     if (index < holding.layer_size[1]) {
       LaterCopies later(holding, copies, index);
       sums[round] = later.added_to(sums[round] + seconds[round], layout, holding, index);

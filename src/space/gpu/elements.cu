@@ -1,16 +1,14 @@
 #include "space/element_job.hpp"
 #include "space/gpu/side.hpp"
+#include "space/gpu/staged_cdtp.hpp"
 
 namespace lockstep::internal {
-namespace gpu {
-
-// Defined in launch_form.hpp.
-template <class Form>
-void launch_form(const OnThisSide& on, const ElementJob& job, const Form& form);
-
-}  // namespace gpu
 
 void run_elements(const gpu::OnThisSide& on, const ElementJob& job, const AnyForm& form) {
+  const auto* cdtp = std::get_if<gpu::StoredCdtp>(&form);
+  if (cdtp != nullptr && gpu::can_stage(on, job, *cdtp)) {
+    return gpu::run_staged(on, job, *cdtp, gpu::Staging::two_waits);
+  }
   std::visit([&](const auto& chosen) { gpu::launch_form(on, job, chosen); }, form);
 }
 

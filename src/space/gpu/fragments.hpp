@@ -4,8 +4,6 @@
 // That is the layout of a left operand. Ordering the right operand's columns 0 4 1 5 2 6 3 7 makes
 // it the layout of the result too, so the r contraction moves no data. The s contraction takes the
 // cube as its right operand, which it reads from shared memory.
-//
-// A smaller element is padded with +0 and its matrix with -0: the products then change no sum.
 #pragma once
 
 #include <lockstep/coop.hpp>
@@ -48,15 +46,14 @@ struct OperandCube {
 };
 
 /// A lane's share of the derivative matrix, or of its transpose.
-template <int n, Direction direction>
-LOCKSTEP_DEVICE Pair matrix_fragment(const BasisView& tables, LanePlace lane, int row) {
+template <Direction direction>
+LOCKSTEP_DEVICE Pair matrix_fragment(const double* matrix, LanePlace lane, int row) {
   Pair fragment;
   LOCKSTEP_UNROLL
   for (int half = 0; half < 2; ++half) {
     const int l = lane.i(half);
-    const int entry = direction == Direction::forward ? row * n + l : l * n + row;
-    const bool inside = n == tile_side || (row < n && l < n);
-    fragment.at[half] = inside ? load<double>(tables.derivative + entry) : -0.0;
+    const int entry = direction == Direction::forward ? row * tile_side + l : l * tile_side + row;
+    fragment.at[half] = load<double>(matrix + entry);
   }
   return fragment;
 }
@@ -71,10 +68,10 @@ LOCKSTEP_DEVICE void contract_r(const Pair& matrix, const Pair* in, Pair* sums) 
   sums[1] = {{c[2], c[3]}};
 }
 
-/// Continues the chains of one level. `matrix` is the fragment of row g.
-LOCKSTEP_DEVICE void contract_s(const Pair& matrix, const Pair& right_operand, Pair& sums) {
-  matrix::multiply_add_8x8x4(sums.at, matrix.at[0], right_operand.at[0]);
-  matrix::multiply_add_8x8x4(sums.at, matrix.at[1], right_operand.at[1]);
+/// Continues the chains of one 8 x 8 product. Along s, `left` is the matrix's fragment of row g.
+LOCKSTEP_DEVICE void multiply_tile(const Pair& left, const Pair& right, Pair& sums) {
+  matrix::multiply_add_8x8x4(sums.at, left.at[0], right.at[0]);
+  matrix::multiply_add_8x8x4(sums.at, left.at[1], right.at[1]);
 }
 
 }  // namespace lockstep::internal::gpu

@@ -15,16 +15,20 @@ void launch_kernel(const OnThisSide& on, const ElementJob& job, const Form& form
               Kernel(job, form));
 }
 
+template <template <int, class, class> class Kernel, int n, Choice (*choose)(int), class Form>
+void launch_tuned(const OnThisSide& on, const ElementJob& job, const Form& form) {
+  constexpr Choice choice = choose(n);
+  using Chosen = Tuning<choice.elements, choice.resident_blocks, choice.levels_per_step>;
+  launch_kernel<Kernel<n, Form, Chosen>>(on, job, form);
+}
+
 template <class Form>
 void launch_form(const OnThisSide& on, const ElementJob& job, const Form& form) {
-  dispatch_side(job.basis->n, [&]<int n>(std::integral_constant<int, n> /*side*/) {
-    if constexpr (tensor_cores_win<Form>(n)) {
-      constexpr BlockShape shape = tensor_shape<Form>(n);
-      using Kernel = TensorKernel<n, Form, shape.elements, shape.resident_blocks>;
-      if (on.tensor_cores) return launch_kernel<Kernel>(on, job, form);
+  dispatch_side(job.side(), [&]<int n>(std::integral_constant<int, n> /*side*/) {
+    if constexpr (n == tile_side && tensor_cores_win<Form>) {
+      if (on.tensor_cores) return launch_tuned<TensorKernel, n, tensor_tuning<Form>>(on, job, form);
     }
-    constexpr BlockShape shape = line_shape<Form>(n);
-    launch_kernel<LineKernel<n, Form, shape.elements, shape.resident_blocks>>(on, job, form);
+    launch_tuned<LineKernel, n, line_tuning<Form>>(on, job, form);
   });
 }
 

@@ -45,13 +45,13 @@ struct SharedCube {
   }
 };
 
-template <int n, class Form, int block_elements, int resident_blocks>
+template <int n, class Form, class Tuning>
 struct LineKernel : ElementArguments<n, Form> {
-  static constexpr int elements_per_block = block_elements;
-  static constexpr int max_threads = block_elements * n * n;
-  static constexpr int min_blocks = resident_blocks;
+  static constexpr int elements_per_block = Tuning::elements;
+  static constexpr int max_threads = elements_per_block * n * n;
+  static constexpr int min_blocks = Tuning::resident_blocks;
   static constexpr std::size_t shared_bytes =
-      block_elements * 2 * SharedCube<n>::size * sizeof(double);
+      elements_per_block * 2 * SharedCube<n>::size * sizeof(double);
 
   using ElementArguments<n, Form>::ElementArguments;
 
@@ -64,10 +64,14 @@ struct LineKernel : ElementArguments<n, Form> {
     int q;
     SharedCube<n> r;
     SharedCube<n> s;
+
+    LOCKSTEP_DEVICE bool leads() const { return taken && p == 0 && q == 0; }
   };
 
   LOCKSTEP_DEVICE void operator()() const {
     const Seat seat = take_seat();
+    if (seat.taken)
+      this->template prefetch_for<n * n>(seat.slot, seat.element, seat.p + n * seat.q);
     double along_t[n] = {};
     if constexpr (Form::differentiates) {
       if (seat.taken) spread_input(seat, along_t);
@@ -92,9 +96,9 @@ struct LineKernel : ElementArguments<n, Form> {
  private:
   LOCKSTEP_DEVICE Seat take_seat() const {
     const unsigned thread = block::thread_id();
-    const int local = block_elements == 1 ? 0 : thread / (n * n);
-    const std::int64_t slot = std::int64_t{block::id()} * block_elements + local;
-    const bool taken = block_elements == 1 || slot < this->batch.count;
+    const int local = elements_per_block == 1 ? 0 : thread / (n * n);
+    const std::int64_t slot = std::int64_t{block::id()} * elements_per_block + local;
+    const bool taken = elements_per_block == 1 || slot < this->batch.count;
     double* cubes = block::shared_memory<double>() + local * 2 * SharedCube<n>::size;
     return {taken,
             slot,
@@ -111,10 +115,10 @@ struct LineKernel : ElementArguments<n, Form> {
 
   LOCKSTEP_DEVICE void spread_input(const Seat& seat, double (&along_t)[n]) const {
     double u[n];
-    read_column<n>(this->operands, seat.element, seat.p, seat.q, u);
+    read_columns<n, Form>(this->operands, seat.element, {seat.p}, seat.q, &u);
     seat.r.template write<2>(seat.p, seat.q, u);
     seat.s.template write<2>(seat.p, seat.q, u);
-    this->template contract_line<Direction::forward>(u, along_t);
+    this->template contract_line<2, Direction::forward>(u, along_t);
   }
 
   LOCKSTEP_DEVICE void differentiate_in_place(const Seat& seat) const {
@@ -127,7 +131,7 @@ struct LineKernel : ElementArguments<n, Form> {
     double in[n];
     double out[n] = {};
     cube.template read<axis>(seat.p, seat.q, in);
-    this->template contract_line<direction>(in, out);
+    this->template contract_line<axis, direction>(in, out);
     cube.template write<axis>(seat.p, seat.q, out);
   }
 
@@ -136,7 +140,7 @@ struct LineKernel : ElementArguments<n, Form> {
     const auto geometry = this->form.along(here);
     LOCKSTEP_UNROLL
     for (int k = 0; k < n; ++k) {
-      if (!Form::stored_geometry && k % 2 == 0 && k >= this->levels) break;
+      if (k % Tuning::levels_per_step == 0 && k >= this->levels) break;
       double& r = seat.r.at(seat.p, seat.q, k);
       double& s = seat.s.at(seat.p, seat.q, k);
       Triple<double> vector{};
@@ -155,7 +159,7 @@ struct LineKernel : ElementArguments<n, Form> {
     double sums[n];
     seat.s.template read<1>(seat.p, seat.q, in);
     seat.r.template read<1>(seat.p, seat.q, sums);
-    this->template contract_line<Direction::transposed>(in, sums);
+    this->template contract_line<1, Direction::transposed>(in, sums);
     seat.r.template write<1>(seat.p, seat.q, sums);
   }
 
@@ -163,16 +167,16 @@ struct LineKernel : ElementArguments<n, Form> {
   LOCKSTEP_DEVICE void finish_along_t(const Seat& seat, const double (&along_t)[n]) const {
     double result[n];
     seat.r.template read<2>(seat.p, seat.q, result);
-    this->template contract_line<Direction::transposed>(along_t, result);
+    this->template contract_line<2, Direction::transposed>(along_t, result);
     if constexpr (is_symmetric<Form>) {
       if (this->needs_finish()) {
         // Reading the input again, from cache, is cheaper than holding it all this while.
         double u[n];
-        read_column<n>(this->operands, seat.element, seat.p, seat.q, u);
+        read_columns<n, Form>(this->operands, seat.element, {seat.p}, seat.q, &u);
         seat.s.at(seat.p, seat.q, 0) = this->finish_column(column(seat), u, result);
       }
     }
-    write_column<n>(this->operands, seat.element, seat.p, seat.q, result);
+    write_column<n, Form>(this->operands, seat.element, seat.p, seat.q, result);
   }
 
   LOCKSTEP_DEVICE void sum_energy(const Seat& seat) const {
@@ -183,7 +187,7 @@ struct LineKernel : ElementArguments<n, Form> {
       seat.s.at(0, seat.p, 1) = fold(line, n);
     }
     block::barrier();
-    if (seat.taken && seat.q == 0 && seat.p == 0) {
+    if (seat.leads()) {
       seat.s.template read<1>(0, 1, line);
       this->operands.energies[seat.element] = fold(line, n);
     }

@@ -14,7 +14,7 @@ template <class Form>
 class ElementOperator {
  public:
   ElementOperator(const ElementJob& job, const Form& form)
-      : job_(job), form_(form), n_(job.basis->n), cube_(n_ * n_ * n_) {}
+      : job_(job), form_(form), n_(job.side()), cube_(n_ * n_ * n_) {}
 
   void run(std::int64_t slot) {
     slot_ = slot;
@@ -62,7 +62,7 @@ class ElementOperator {
         const int index = point / stride(axis) % n_;
         double sum = 0;
         for (int l = 0; l < n_; ++l) {
-          sum = mul_add(job_.tables.derivative[index * n_ + l],
+          sum = mul_add(job_.tables.derivative[axis][index * n_ + l],
                         input_[point + (l - index) * stride(axis)], sum);
         }
         vectors_[point][axis] = sum;
@@ -76,7 +76,7 @@ class ElementOperator {
       for (int axis = 0; axis < 3; ++axis) {
         const int index = point / stride(axis) % n_;
         for (int l = 0; l < n_; ++l) {
-          sum = mul_add(job_.tables.derivative[l * n_ + index],
+          sum = mul_add(job_.tables.derivative[axis][l * n_ + index],
                         vectors_[point + (l - index) * stride(axis)][axis], sum);
         }
       }

@@ -57,6 +57,16 @@ std::shared_ptr<void> allocate([[maybe_unused]] const Execution& execution, std:
 
 }  // namespace
 
+bool is_reachable_from_device([[maybe_unused]] const void* address) {
+#if LOCKSTEP_HAS_CUDA
+  cudaPointerAttributes attributes{};
+  check_cuda(cudaPointerGetAttributes(&attributes, address), "asking where an array is");
+  return attributes.devicePointer != nullptr;
+#else
+  return false;
+#endif
+}
+
 std::shared_ptr<void> allocate_bytes(const Execution& execution, std::size_t bytes) {
   if (bytes == 0) return nullptr;
   std::shared_ptr<void> memory = allocate(execution, bytes);

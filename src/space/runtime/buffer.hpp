@@ -20,6 +20,9 @@ inline Execution host_side(const Execution& execution) {
   return uses_device_memory(execution) ? Execution{Backend::cpu, execution.threads} : execution;
 }
 
+/// Whether a GPU can read this address: device, managed or pinned memory.
+bool is_reachable_from_device(const void* address);
+
 /// Zeroed memory, aligned for any vector.
 std::shared_ptr<void> allocate_bytes(const Execution& execution, std::size_t bytes);
 /// In stream order.

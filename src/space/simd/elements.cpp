@@ -47,9 +47,7 @@ struct Sites {
 
   template <class Number>
   Column<Number> column(int offset) const {
-    return {slot,
-            element,
-            n * n * n,
+    return {{slot, element, n * n * n},
             offset,
             load<Number>(&r[offset]),
             load<Number>(&s[offset]),
@@ -127,7 +125,7 @@ template <class Form>
 class ElementOperator {
  public:
   ElementOperator(const ElementJob& job, const Form& form)
-      : job_(job), operands_(job.operands), form_(form), n_(job.basis->n) {
+      : job_(job), operands_(job.operands), form_(form), n_(job.side()) {
     for (int offset = 0; offset < n_ * n_; ++offset) {
       const auto column = column_at<Form>(job.tables, n_, 0, 0, offset % n_, offset / n_);
       sites_.r[offset] = column.r;
@@ -159,17 +157,17 @@ class ElementOperator {
   const double* differentiate() {
     const double* input = operands_.parts == nullptr ? operands_.in + first_point() : cubes_[4];
     if (operands_.parts != nullptr) moves_.gather(parts(), operands_.in, cubes_[4]);
-    contract_.r(job_.basis->transposed.data(), input, cubes_[0]);
-    contract_.s(job_.basis->derivative.data(), input, nullptr, cubes_[1]);
-    contract_.t(job_.basis->derivative.data(), input, nullptr, cubes_[2]);
+    contract_.r(job_.bases[0]->transposed.data(), input, cubes_[0]);
+    contract_.s(job_.bases[1]->derivative.data(), input, nullptr, cubes_[1]);
+    contract_.t(job_.bases[2]->derivative.data(), input, nullptr, cubes_[2]);
     return input;
   }
 
   /// A cube that the chain has passed through is free to take its partial sums.
   void integrate(double* output) {
-    contract_.r(job_.basis->derivative.data(), cubes_[0], cubes_[3]);
-    contract_.s(job_.basis->transposed.data(), cubes_[1], cubes_[3], cubes_[0]);
-    contract_.t(job_.basis->transposed.data(), cubes_[2], cubes_[0], output);
+    contract_.r(job_.bases[0]->derivative.data(), cubes_[0], cubes_[3]);
+    contract_.s(job_.bases[1]->transposed.data(), cubes_[1], cubes_[3], cubes_[0]);
+    contract_.t(job_.bases[2]->transposed.data(), cubes_[2], cubes_[0], output);
   }
 
   void finish(const double* input, double* output) {

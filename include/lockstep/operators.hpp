@@ -1,0 +1,141 @@
+// The element operators of a flow code, on element-local arrays (see Space).
+//
+// Arrays are in the backend's memory: the GPU's for cuda, else the host's. On the GPU a call only
+// enqueues work on the execution's stream. No output may overlap another array of the call; that,
+// or a wrong size, throws InputError. Results have the same bits on every backend.
+//
+// Below, D_a differentiates along reference axis a, W is the quadrature weight, J the Jacobian
+// determinant, and d_a is J times the derivative of a along one physical axis. Sums are over a, b.
+#pragma once
+
+#include <array>
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <span>
+
+#include <lockstep/execution.hpp>
+#include <lockstep/space.hpp>
+
+namespace lockstep {
+
+using Field = std::span<double>;
+using ConstField = std::span<const double>;
+/// The x, y and z components.
+using VectorField = std::array<Field, 3>;
+using ConstVectorField = std::array<ConstField, 3>;
+
+enum class Axis { x, y, z };
+
+/// One number for all points, or an element-local array.
+struct PointwiseCoefficient {
+  PointwiseCoefficient(double everywhere) : constant(everywhere) {}
+  template <std::convertible_to<ConstField> Array>
+  PointwiseCoefficient(const Array& at_each_point) : values(at_each_point) {}
+
+  double constant = 0;
+  std::optional<ConstField> values;
+};
+
+/// The operators on a Space. They recompute the geometry of elements that are not curved.
+/// Copies are cheap, and several threads may use one object.
+class Operators {
+ public:
+  /// Puts the geometry into the backend's memory, and waits for that.
+  explicit Operators(const Space& space, const Execution& execution = {});
+
+  /// The same operators on another stream.
+  Operators on(Stream stream) const;
+  const Execution& execution() const { return execution_; }
+
+  /// The sum of D_a^T (W d_a x).
+  void cdtp(Field out, ConstField x, Axis axis) const;
+  /// The sum of cdtp over the components, in one pass.
+  void weak_divergence(Field out, const ConstVectorField& vector) const;
+  /// W times the sum of d_a D_a u, for each physical axis. cdtp is its transpose.
+  void weak_gradient(const VectorField& out, ConstField u) const;
+  /// The derivative of u along a physical axis.
+  void derivative(Field out, ConstField u, Axis axis) const;
+  /// velocity . grad u, with no mass matrix.
+  void convect(Field out, ConstField u, const ConstVectorField& velocity) const;
+  /// The sum of D_a^T (h1 G_ab D_b u), plus h2 W J u, where G_ab = W (d_a . d_b) / J.
+  void helmholtz(Field out, ConstField u, const PointwiseCoefficient& h1,
+                 const PointwiseCoefficient& h2) const;
+
+ private:
+  struct Geometry;
+
+  Execution execution_;
+  std::shared_ptr<const Geometry> geometry_;
+};
+
+/// d_r, d_s and d_t for one physical axis: Neko's drdx, dsdx and dtdx for x.
+using Cofactors = std::array<ConstField, 3>;
+/// The same for x, y and z.
+using AllCofactors = std::array<Cofactors, 3>;
+
+/// G, with the weights in it.
+struct MetricFactors {
+  /// Six element-local arrays: Neko's G11, G22, G33, G12, G13 and G23.
+  static MetricFactors separate(ConstField rr, ConstField ss, ConstField tt, ConstField rs,
+                                ConstField rt, ConstField st) {
+    return {{rr, ss, tt, rs, rt, st}, {}};
+  }
+
+  /// Six values for each point. `positions` says where rr, ss, tt, rs, rt and st are among them;
+  /// the default suits the order rr, rs, rt, ss, st, tt.
+  static MetricFactors interleaved(ConstField factors,
+                                   const std::array<int, 6>& positions = {0, 3, 5, 1, 2, 4}) {
+    return {{factors}, positions};
+  }
+
+  std::array<ConstField, 6> arrays;
+  std::optional<std::array<int, 6>> positions;
+};
+
+/// A caller's own reference element. These arrays may be in host or device memory, and are copied.
+struct ReferenceElement {
+  int order = 0;
+  /// For r, s and t, the slope of polynomial l at point i, at i + n l: Neko's dx, dy and dz.
+  std::array<ConstField, 3> derivatives;
+  /// True if they are given at l + n i instead: Neko's dxt, dyt and dzt.
+  bool transposed = false;
+  /// W at the n^3 points: Neko's w3.
+  ConstField weights;
+};
+
+/// The operators of `Operators` with the caller's own geometry, for any number of elements: the
+/// size of the output says how many.
+class RawOperators {
+ public:
+  explicit RawOperators(const ReferenceElement& element, const Execution& execution = {});
+
+  RawOperators on(Stream stream) const;
+  const Execution& execution() const { return execution_; }
+
+  void cdtp(Field out, ConstField x, const Cofactors& cofactors) const;
+  void weak_divergence(Field out, const ConstVectorField& vector,
+                       const AllCofactors& cofactors) const;
+  void weak_gradient(const VectorField& out, ConstField u, const AllCofactors& cofactors) const;
+  void derivative(Field out, ConstField u, const Cofactors& cofactors,
+                  ConstField inverse_jacobian) const;
+  void convect(Field out, ConstField u, const ConstVectorField& velocity,
+               const AllCofactors& cofactors, ConstField inverse_jacobian) const;
+  /// With no h2 term.
+  void helmholtz(Field out, ConstField u, const MetricFactors& factors,
+                 const PointwiseCoefficient& h1) const;
+  /// `mass` is W J: Neko's B.
+  void helmholtz(Field out, ConstField u, const MetricFactors& factors,
+                 const PointwiseCoefficient& h1, const PointwiseCoefficient& h2,
+                 ConstField mass) const;
+
+  struct Tables;
+  /// For the library's own layers.
+  const Tables& tables() const { return *tables_; }
+
+ private:
+  Execution execution_;
+  std::shared_ptr<const Tables> tables_;
+};
+
+}  // namespace lockstep
