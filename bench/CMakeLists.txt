@@ -1,6 +1,7 @@
 add_executable(lockstep-bench
   array.cpp
   ceed_peer.cpp
+  element_benchmarks.cpp
   collectives.cpp
   main.cpp
   operator_benchmarks.cpp

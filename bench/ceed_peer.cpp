@@ -31,13 +31,13 @@ using CeedTensorBasis = Owned<CeedBasis, CeedBasisDestroy>;
 using Function = Owned<CeedQFunction, CeedQFunctionDestroy>;
 using Operator = Owned<CeedOperator, CeedOperatorDestroy>;
 
-/// The peer gets the lexicographic numbering of its own examples.
 struct PeerNumbering {
   std::vector<CeedInt> offsets;
   std::vector<CeedInt> of_our_node;
 };
 
-PeerNumbering number_for_peer(const Space& space, int side) {
+/// Either the lexicographic numbering of the peer's own examples, or Lockstep's.
+PeerNumbering number_for_peer(const Space& space, int side, bool lexicographic) {
   const int order = space.order();
   const int n = order + 1;
   const int line = side * order + 1;
@@ -48,8 +48,8 @@ PeerNumbering number_for_peer(const Space& space, int side) {
         order * (element % side + line * (element / side % side + line * (element / side / side)));
     space.data().numbering.nodes_of(element, nodes);
     for (int point = 0; point < n * n * n; ++point) {
-      numbering.offsets.push_back(first + point % n +
-                                  line * (point / n % n + line * (point / n / n)));
+      const int along_axes = first + point % n + line * (point / n % n + line * (point / n / n));
+      numbering.offsets.push_back(lexicographic ? along_axes : nodes[point]);
       numbering.of_our_node[nodes[point]] = numbering.offsets.back();
     }
   }
@@ -148,14 +148,17 @@ std::optional<PeerTiming> time_ceed(const Space& space, int side, std::span<cons
                                     bool on_gpu) {
   const std::vector<const char*> cpu_backends{"/cpu/self/xsmm/blocked", "/cpu/self/xsmm/serial",
                                               "/cpu/self/avx/blocked",  "/cpu/self/avx/serial",
-                                              "/cpu/self/sve/blocked",  "/cpu/self/sve/serial",
+
                                               "/cpu/self/opt/blocked",  "/cpu/self/opt/serial"};
-  const PeerNumbering numbering = number_for_peer(space, side);
+  const PeerNumbering numberings[] = {number_for_peer(space, side, true),
+                                      number_for_peer(space, side, false)};
   std::optional<PeerTiming> best;
   for (const char* backend : on_gpu ? std::vector{"/gpu/cuda/gen"} : cpu_backends) {
     if (!is_built(backend)) continue;
-    PeerTiming timing = time_backend(backend, space, numbering, input);
-    if (!best || timing.seconds < best->seconds) best = std::move(timing);
+    for (const PeerNumbering& numbering : numberings) {
+      PeerTiming timing = time_backend(backend, space, numbering, input);
+      if (!best || timing.seconds < best->seconds) best = std::move(timing);
+    }
   }
   return best;
 }

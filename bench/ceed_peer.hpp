@@ -17,7 +17,8 @@ struct PeerTiming {
 };
 
 /// Applies the operator of a box of side^3 straight elements to the node vector `input`. It uses
-/// /gpu/cuda/gen, or else the fastest CPU backend. Empty if libCEED or that backend is missing.
+/// /gpu/cuda/gen, or else the fastest CPU backend, with the faster of two numberings of the nodes.
+/// Empty if libCEED or that backend is missing.
 std::optional<PeerTiming> time_ceed(const Space& space, int side, std::span<const double> input,
                                     bool on_gpu);
 

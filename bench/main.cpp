@@ -15,6 +15,7 @@
 
 #include "array.hpp"
 #include "collectives.hpp"
+#include "element_benchmarks.hpp"
 #include "operator_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
@@ -25,8 +26,8 @@ using Json = nlohmann::ordered_json;
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
-  for (const auto& group :
-       {operator_benchmarks(), solver_benchmarks(), collective_benchmarks(), array_benchmarks()}) {
+  for (const auto& group : {operator_benchmarks(), element_benchmarks(), solver_benchmarks(),
+                            collective_benchmarks(), array_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

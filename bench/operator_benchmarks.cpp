@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <memory>
 
 #include <fmt/format.h>
 
@@ -28,17 +27,13 @@ struct Case {
 
 /// A case with the peer's result, which does not depend on how Lockstep holds its geometry.
 struct Prepared {
+  explicit Prepared(const Case& chosen) : of(chosen) {}
+
   Case of;
   Space space{perturbed_box(of.side), of.order};
   std::vector<double> input = random_values(space.node_count());
   std::optional<PeerTiming> peer = time_ceed(space, of.side, input, of.backend == Backend::cuda);
 };
-
-const Prepared& prepare(const Case& wanted) {
-  static std::unique_ptr<Prepared> last;
-  if (!last || last->of != wanted) last.reset(new Prepared{wanted});
-  return *last;
-}
 
 void check_agreement(const Buffer<double>& ours, const std::vector<double>& theirs) {
   double largest = 0;
@@ -51,7 +46,7 @@ void check_agreement(const Buffer<double>& ours, const std::vector<double>& thei
 }
 
 Result time_operator(const Case& chosen, GeometryUse use) {
-  const Prepared& prepared = prepare(chosen);
+  const Prepared& prepared = latest<Prepared>(chosen);
   const bool on_gpu = chosen.backend == Backend::cuda;
   const Execution execution = resolve({chosen.backend, on_gpu ? 0 : 1});
   const AssembledHelmholtz poisson(prepared.space, execution, {1.0, {}}, {0.0, {}}, use);
@@ -84,9 +79,18 @@ std::vector<Benchmark> operator_benchmarks() {
   add("operator.cpu", {7, 16, Backend::cpu}, GeometryUse::recomputed);
   add("operator.cpu.stored", {7, 16, Backend::cpu}, GeometryUse::stored);
   for (int order = 3; order <= 11; ++order) {
+    add(fmt::format("operator.cpu.p{}", order), {order, standard_side(order) / 2, Backend::cpu},
+        GeometryUse::recomputed);
+  }
+  for (int order = 3; order <= 11; ++order) {
     const Case chosen{order, standard_side(order), Backend::cuda};
     add(fmt::format("operator.trilinear.p{}", order), chosen, GeometryUse::recomputed);
     add(fmt::format("operator.stored.p{}", order), chosen, GeometryUse::stored);
+  }
+  for (const int side : {4, 6, 8, 12, 16, 24, 32, 48}) {
+    const Case chosen{7, side, Backend::cuda};
+    add(fmt::format("operator.trilinear.n{}", side), chosen, GeometryUse::recomputed);
+    add(fmt::format("operator.stored.n{}", side), chosen, GeometryUse::stored);
   }
   return benchmarks;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include <lockstep/mesh.hpp>
@@ -16,5 +17,15 @@ int standard_side(int order);
 
 /// Seeded, and uniform in [-1, 1).
 std::vector<double> random_values(std::int64_t count, std::uint64_t seed = 1);
+
+/// A Setup made from `key`. The last one is kept, as neighbouring benchmarks share theirs.
+template <class Setup, class Key>
+const Setup& latest(const Key& key) {
+  static std::optional<Key> last_key;
+  static std::optional<Setup> setup;
+  if (!setup || last_key != key) setup.emplace(key);
+  last_key = key;
+  return *setup;
+}
 
 }  // namespace lockstep::bench
