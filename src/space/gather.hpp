@@ -1,68 +1,96 @@
 // Moves one element between a node vector and a cube of n^3 values, on the CPU.
+//
+// `n` is an int, or an integral_constant so that every inner loop has a fixed length. The loops
+// over parts stay rolled: unrolled, they would crowd the arithmetic out of the instruction cache.
 #pragma once
 
-#include <type_traits>
-#include <utility>
+#include <array>
+#include <cstddef>
+
+#include <lockstep/space.hpp>
 
 #include "space/layout.hpp"
 
 namespace lockstep::internal {
 
-/// Calls `visit` with each part's number. Where n is an integral_constant that number is one too,
-/// so that every loop below has a fixed length.
-template <class Side, class Visit>
-void for_each_part(Side /*n*/, Visit visit) {
-  if constexpr (std::is_integral_v<Side>) {
-    for (int part = 0; part < parts_per_element; ++part) visit(part);
-  } else {
-    [&]<int... part>(std::integer_sequence<int, part...>) {
-      (visit(std::integral_constant<int, part>{}), ...);
-    }(std::make_integer_sequence<int, parts_per_element>{});
+/// A face, edge or corner in a cube: its first point, and the strides along its free axes.
+struct CubePart {
+  int part;
+  int first;
+  int strides[3];
+};
+
+/// The parts that have so many free axes, for each n.
+template <int free_axes>
+inline constexpr auto cube_parts = [] {
+  constexpr int count = free_axes == 2 ? 6 : free_axes == 1 ? 12 : 8;
+  std::array<std::array<CubePart, count>, max_order + 2> table{};
+  for (int n = 2; n < std::ssize(table); ++n) {
+    int found = 0;
+    for (int part = 0; part < parts_per_element; ++part) {
+      CubePart candidate{part, 0, {}};
+      int free = 0;
+      for (int zones = part, stride = 1; stride < n * n * n; zones /= 3, stride *= n) {
+        candidate.first += stride * (zones % 3 == 2 ? n - 1 : zones % 3);
+        if (zones % 3 == 1) candidate.strides[free++] = stride;
+      }
+      if (free == free_axes) table[n][found++] = candidate;
+    }
+  }
+  return table;
+}();
+
+template <int free_axes, class Side, class Locate, class Visit>
+void for_each_surface_point(Side n, const Part* parts, Locate locate, Visit visit) {
+  const int inner = n - 2;
+#pragma GCC unroll 1
+  for (const CubePart in_cube : cube_parts<free_axes>[n]) {
+    const Part part = parts[in_cube.part];
+    const Walk walk = part.walk(inner);
+    auto row = locate(part);
+    std::ptrdiff_t point = in_cube.first;
+#pragma GCC unroll 1
+    for (int v = 0; v < (free_axes == 2 ? inner : 1); ++v) {
+      for (std::ptrdiff_t u = 0; u < (free_axes >= 1 ? inner : 1); ++u) {
+        visit(point + u * in_cube.strides[0], row + (v * walk.along_v + u * walk.along_u));
+      }
+      point += in_cube.strides[1];
+    }
   }
 }
 
-/// Calls `visit(point, offset)` for the points of a part. The point lies at `offset` from the
-/// node or copy of `place`.
-template <class Side, class PartNumber, class Visit>
-void for_each_point_of(Side n, PartNumber part, Part place, Visit visit) {
-  const int inner = n - 2;
-  const int a = part % 3;
-  const int b = part / 3 % 3;
-  const int c = part / 9;
-  const Walk walk = part == interior_part ? Walk{1, inner} : place.walk(inner);
-  const int along_j = a == 1 ? walk.along_v : walk.along_u;
-  const int along_k = a == 1 && b == 1 ? inner * inner : b == 1 ? walk.along_v : along_j;
-  const auto start = [&](int zone) { return zone == 2 ? n - 1 : zone; };
-  const auto length = [&](int zone) { return zone == 1 ? inner : 1; };
-  const int first = start(a) + n * (start(b) + n * start(c));
-  for (int k = 0; k < length(c); ++k) {
-    for (int j = 0; j < length(b); ++j) {
-      for (int i = 0; i < length(a); ++i) {
-        visit(first + i + n * (j + n * k), i * walk.along_u + j * along_j + k * along_k);
-      }
+/// Calls `visit(point, place)` for all points of an element. `locate(part)` gives the place of a
+/// part's point (0, 0), as a pointer or an index.
+template <class Side, class Locate, class Visit>
+void for_each_point(Side n, const Part* parts, Locate locate, Visit visit) {
+  const int last = n - 1;
+  auto place = locate(parts[interior_part]);
+#pragma GCC unroll 1
+  for (int k = 1; k < last; ++k) {
+    for (int j = 1; j < last; ++j) {
+      for (int i = 1; i < last; ++i) visit(i + n * (j + n * k), place++);
     }
   }
+  for_each_surface_point<2>(n, parts, locate, visit);
+  for_each_surface_point<1>(n, parts, locate, visit);
+  for_each_surface_point<0>(n, parts, locate, visit);
 }
 
 template <class Side>
 void gather_element(Side n, const Part* parts, const double* __restrict nodes,
                     double* __restrict cube) {
-  for_each_part(n, [&](auto part) {
-    const double* source = nodes + parts[part].node();
-    for_each_point_of(n, part, parts[part],
-                      [&](int point, int offset) { cube[point] = source[offset]; });
-  });
+  for_each_point(
+      n, parts, [=](Part part) { return nodes + part.node(); },
+      [=](std::ptrdiff_t point, const double* node) { cube[point] = *node; });
 }
 
 /// The first half of assembly: a value goes to its node if the element owns it, else to its copy.
 template <class Side>
 void scatter_element(Side n, const Part* parts, const double* __restrict cube, double* nodes,
                      double* copies) {
-  for_each_part(n, [&](auto part) {
-    const Part place = parts[part];
-    double* target = place.owns() ? nodes + place.node() : copies + place.copy();
-    for_each_point_of(n, part, place, [&](int point, int offset) { target[offset] = cube[point]; });
-  });
+  for_each_point(
+      n, parts, [=](Part part) { return part.owns() ? nodes + part.node() : copies + part.copy(); },
+      [=](std::ptrdiff_t point, double* target) { *target = cube[point]; });
 }
 
 }  // namespace lockstep::internal

@@ -151,11 +151,9 @@ LayoutView Numbering::view() const {
 }
 
 void Numbering::nodes_of(std::int64_t element, std::span<std::int32_t> nodes_out) const {
-  for (int part = 0; part < parts_per_element; ++part) {
-    const Part place = parts_of(element)[part];
-    for_each_point_of(n, part, place,
-                      [&](int point, int offset) { nodes_out[point] = place.node() + offset; });
-  }
+  for_each_point(
+      n, parts_of(element), [](Part part) { return std::ptrdiff_t{part.node()}; },
+      [&](std::ptrdiff_t point, std::ptrdiff_t node) { nodes_out[point] = node; });
 }
 
 void Numbering::gather(const double* nodes_in, std::int64_t element, double* values) const {

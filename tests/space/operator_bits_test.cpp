@@ -51,6 +51,7 @@ TEST_P(ElementOperators, TakeAnyNumberOfElementsAtAnyAlignment) {
       expect_raw_bits(order, elements, 1);
     }
   }
+  EXPECT_TRUE(run_on_space(Space(Mesh{}, 7), execution(), {}).at("convect").empty());
 }
 
 TEST_P(ElementOperators, RefuseWrongSizesAndOverlaps) {

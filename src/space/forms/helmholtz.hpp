@@ -72,9 +72,10 @@ struct TrilinearMetric : TrilinearMaps {
     for (int axis = 0; axis < 3; ++axis) {
       in_plane[axis] = mul_sub(gradient[1], x.r[axis], gradient[0] * x.s[axis]);
     }
-    const Triple<Number> physical = scale * scale_add(gradient[2], normal, cross(x.t, in_plane));
+    const Triple<Number> physical = scale_add(gradient[2], normal, cross(x.t, in_plane));
     const Triple<Number> turned = cross(x.t, physical);
-    return {{dot(x.s, turned), -dot(x.r, turned), dot(normal, physical)}};
+    // Scaling last lets the reciprocal run beside everything else.
+    return scale * Triple<Number>{{dot(x.s, turned), -dot(x.r, turned), dot(normal, physical)}};
   }
 
   template <class Number>

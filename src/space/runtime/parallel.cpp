@@ -15,7 +15,8 @@ namespace lockstep::internal {
 int resolve_threads(int wanted) {
   constexpr int max_threads = 4096;
   if (wanted < 0 || wanted > max_threads) {
-    throw InputError(fmt::format("threads must be 1 to {}, not {}", max_threads, wanted));
+    throw InputError(
+        fmt::format("threads must be 0 (all usable cores) to {}, not {}", max_threads, wanted));
   }
   return wanted > 0 ? wanted : omp_get_max_threads();
 }

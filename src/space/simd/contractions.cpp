@@ -43,7 +43,7 @@ struct Product {
         sums[row][pack] = start == nullptr ? Number(0.0) : load<Number>(start + index);
       }
     }
-#pragma GCC unroll 2
+#pragma GCC unroll 8
     for (int l = 0; l < depth; ++l) {
       Number right[packs];
 #pragma GCC unroll 4

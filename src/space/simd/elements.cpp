@@ -66,7 +66,7 @@ struct Transform {
     const Column<Number> column = sites.column<Number>(offset);
     const auto geometry = form.along(column);
     for (int k = 0; k < sites.n; ++k) {
-      const Level level = sites.levels[k];
+      const Level& level = sites.levels[k];
       const int point = offset + level.offset;
       Triple<Number> value;
       if constexpr (Form::differentiates) {
@@ -138,6 +138,7 @@ class ElementOperator {
   void run(std::int64_t slot) {
     sites_.slot = slot;
     sites_.element = job_.batch.element(slot);
+    next_element_ = job_.batch.element(std::min<std::int64_t>(slot + 1, job_.batch.count - 1));
     const double* input = Form::differentiates ? differentiate() : nullptr;
     for_each_column(n_, Transform<Form>{form_, sites_, {cubes_[0], cubes_[1], cubes_[2]}});
     if constexpr (Form::integrates) {
@@ -153,20 +154,46 @@ class ElementOperator {
   std::int64_t first_point() const { return sites_.element * n_ * n_ * n_; }
   const Part* parts() const { return operands_.parts + sites_.element * parts_per_element; }
 
+  /// Asks for one face and a sixth of the interior: where this element's result goes, and where the
+  /// next one's input is. Spread over the six contractions, the misses overlap with arithmetic.
+  HWY_INLINE void prefetch(int face) const {
+    if (operands_.parts == nullptr) return;
+    const int inner = n_ - 2;
+    const int share = inner * inner * inner / 6;
+    const Part* next = operands_.parts + next_element_ * parts_per_element;
+    const Part own = parts()[face_part(face)];
+    prefetch_run(operands_.in + next[face_part(face)].node(), inner * inner);
+    prefetch_run(own.owns() ? operands_.out + own.node() : operands_.copies + own.copy(),
+                 inner * inner);
+    prefetch_run(operands_.in + next[interior_part].node() + face * share, share);
+    prefetch_run(operands_.out + parts()[interior_part].node() + face * share, share);
+  }
+
+  /// GCC drops calls to a function that only prefetches, unless it inlines them first.
+  HWY_INLINE static void prefetch_run(const double* first, int count) {
+    for (int index = 0; index < count; index += 8) __builtin_prefetch(first + index);
+  }
+
   /// Fills cubes 0 to 2, and returns the element's input.
   const double* differentiate() {
     const double* input = operands_.parts == nullptr ? operands_.in + first_point() : cubes_[4];
     if (operands_.parts != nullptr) moves_.gather(parts(), operands_.in, cubes_[4]);
+    prefetch(0);
     contract_.r(job_.bases[0]->transposed.data(), input, cubes_[0]);
+    prefetch(1);
     contract_.s(job_.bases[1]->derivative.data(), input, nullptr, cubes_[1]);
+    prefetch(2);
     contract_.t(job_.bases[2]->derivative.data(), input, nullptr, cubes_[2]);
     return input;
   }
 
   /// A cube that the chain has passed through is free to take its partial sums.
   void integrate(double* output) {
+    prefetch(3);
     contract_.r(job_.bases[0]->derivative.data(), cubes_[0], cubes_[3]);
+    prefetch(4);
     contract_.s(job_.bases[1]->transposed.data(), cubes_[1], cubes_[3], cubes_[0]);
+    prefetch(5);
     contract_.t(job_.bases[2]->transposed.data(), cubes_[2], cubes_[0], output);
   }
 
@@ -181,6 +208,7 @@ class ElementOperator {
   const Operands& operands_;
   const Form& form_;
   int n_;
+  std::int64_t next_element_ = 0;
   simd::Contractions contract_ = simd::contractions_for(n_);
   simd::Moves moves_ = simd::moves_for(n_);
   Sites sites_{n_};

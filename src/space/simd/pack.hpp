@@ -32,6 +32,13 @@ struct Pack {
   explicit Pack(double value) : vector(hn::Set(Tag(), value)) {}
   Pack(Raw /*raw*/, hn::Vec<Tag> raw) : vector(raw) {}
 
+  // GCC would copy a plain struct in 16-byte halves, and stall each time that it read one whole.
+  Pack(const Pack& other) { vector.raw = other.vector.raw; }
+  Pack& operator=(const Pack& other) {  // NOLINT(bugprone-unhandled-self-assignment)
+    vector.raw = other.vector.raw;
+    return *this;
+  }
+
   static Pack load(const double* source, int stride) {
     if (stride == 1) return {Raw(), hn::LoadU(Tag(), source)};
     double values[lanes];
