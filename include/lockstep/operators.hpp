@@ -93,7 +93,8 @@ struct MetricFactors {
   std::optional<std::array<int, 6>> positions;
 };
 
-/// A caller's own reference element. These arrays may be in host or device memory, and are copied.
+/// A caller's own reference element. These arrays are copied; for cuda they may be in host or
+/// device memory.
 struct ReferenceElement {
   int order = 0;
   /// For r, s and t, the slope of polynomial l at point i, at i + n l: Neko's dx, dy and dz.

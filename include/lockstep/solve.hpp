@@ -63,4 +63,7 @@ Solution solve(const Space& space, const Problem& problem, const SolveOptions& o
 /// The largest difference from `exact` at any element's points.
 double max_error(const Solution& solution, const SpatialFunction& exact, int threads = 0);
 
+/// Throws now the InputError that `max_error` would throw after a solve, if `exact` is not finite.
+void check_exact(const Space& space, const SpatialFunction& exact, int threads = 0);
+
 }  // namespace lockstep

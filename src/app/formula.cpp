@@ -4,6 +4,7 @@
 #include <mutex>
 #include <vector>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 #include <lockstep/formula.hpp>
 
@@ -40,6 +41,7 @@ class Formula::ParserPool {
 };
 
 Formula::Formula(std::string text) : text_(std::move(text)) {
+  const StrictFloatMode mode;
   try {
     FormulaParser parser;
     CheckedFormula checked = check_formula(text_, parser);
@@ -59,6 +61,7 @@ Formula::Formula(double constant) : text_(fmt::format("{}", constant)), constant
 
 void Formula::evaluate(std::span<const double> x, std::span<const double> y,
                        std::span<const double> z, std::span<double> out) const {
+  const StrictFloatMode mode;
   if (constant_) {
     std::ranges::fill(out, *constant_);
     return;

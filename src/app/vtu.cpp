@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/geometry.hpp>
 #include <lockstep/vtu.hpp>
@@ -122,6 +123,7 @@ std::string xml_header(const std::vector<DataArray>& arrays, std::int64_t cells,
 
 void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
                std::span<const VtuField> fields) {
+  const StrictFloatMode mode;
   if (nodes.size() < 2 || std::ranges::adjacent_find(nodes, std::greater_equal{}) != nodes.end()) {
     throw InputError("write_vtu: at least two nodes are needed, in ascending order");
   }

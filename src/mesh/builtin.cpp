@@ -1,6 +1,7 @@
 // The box, and the Kershaw mesh that is made by moving its vertices.
 #include <algorithm>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 
 #include "mesh/refuse.hpp"
@@ -68,10 +69,12 @@ double kershaw_blend(double x) {
 }  // namespace
 
 Mesh box_mesh(int nx, int ny, int nz) {
+  const StrictFloatMode mode;
   return unit_cube(fmt::format("box:{}x{}x{}", nx, ny, nz), {nx, ny, nz});
 }
 
 Mesh kershaw_mesh(int n, double epsilon) {
+  const StrictFloatMode mode;
   std::string name = fmt::format("kershaw:{}:{}", n, epsilon);
   if (!(epsilon > 0 && epsilon <= 1))
     throw InputError(name + ": EPS must be above 0 and at most 1");

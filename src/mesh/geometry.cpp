@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/geometry.hpp>
 
@@ -120,6 +121,7 @@ void add_edge_offsets(const Corners& corners, std::span<const CurvedEdge> edges,
 }  // namespace
 
 Shape classify(const Mesh& mesh, std::int64_t element) {
+  const StrictFloatMode mode;
   const Corners& corners = mesh.corners[element];
   const double noise = rounding_noise(corners);
   for (const CurvedEdge& edge : curved_edges_of(mesh, element)) {
@@ -134,6 +136,7 @@ Shape classify(const Mesh& mesh, std::int64_t element) {
 }
 
 TrilinearMap trilinear_map(const Mesh& mesh, std::int64_t element) {
+  const StrictFloatMode mode;
   const Corners& corners = mesh.corners[element];
   TrilinearMap map{};
   for (int coordinate = 0; coordinate < 3; ++coordinate) {
@@ -156,6 +159,7 @@ TrilinearMap trilinear_map(const Mesh& mesh, std::int64_t element) {
 
 void element_points(const Mesh& mesh, std::int64_t element, std::span<const double> nodes,
                     std::span<double> x, std::span<double> y, std::span<double> z) {
+  const StrictFloatMode mode;
   if (std::min({x.size(), y.size(), z.size()}) < nodes.size() * nodes.size() * nodes.size()) {
     throw InputError("element_points: x, y and z need room for the cube of the node count");
   }

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <string_view>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/load.hpp>
 
@@ -69,6 +70,7 @@ Mesh load_file(const std::string& name) {
 }  // namespace
 
 Mesh load_mesh(const std::string& name) {
+  const StrictFloatMode mode;
   if (name.starts_with("box:")) return load_box(name);
   if (name.starts_with("kershaw:")) return load_kershaw(name);
   return load_file(name);

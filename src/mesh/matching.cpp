@@ -4,6 +4,8 @@
 
 #include <lockstep/mesh/matching.hpp>
 
+#include <lockstep/coop/float_mode.hpp>
+
 #include "mesh/refuse.hpp"
 
 namespace lockstep {
@@ -123,6 +125,7 @@ std::array<Point, 4> centred_corners(const Mesh& mesh, ElementFace face) {
 }  // namespace
 
 void match_vertices(Mesh& mesh) {
+  const StrictFloatMode mode;
   VertexGrids grids(mesh.element_count());
   mesh.vertices.resize(mesh.corners.size());
   for (std::int64_t element = 0; element < mesh.element_count(); ++element) {
@@ -134,6 +137,7 @@ void match_vertices(Mesh& mesh) {
 }
 
 PeriodicPair match_periodic_faces(const Mesh& mesh, ElementFace face, ElementFace partner) {
+  const StrictFloatMode mode;
   const auto ours = centred_corners(mesh, face);
   const auto theirs = centred_corners(mesh, partner);
   const double tolerance =

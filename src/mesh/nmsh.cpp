@@ -3,6 +3,7 @@
 
 #include <unordered_map>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 
 #include "mesh/nek_records.hpp"
@@ -186,6 +187,9 @@ class NmshReader {
 
 }  // namespace
 
-Mesh read_nmsh(const std::filesystem::path& path) { return NmshReader(path).read(); }
+Mesh read_nmsh(const std::filesystem::path& path) {
+  const StrictFloatMode mode;
+  return NmshReader(path).read();
+}
 
 }  // namespace lockstep

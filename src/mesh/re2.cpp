@@ -6,6 +6,7 @@
 #include <limits>
 #include <sstream>
 
+#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/matching.hpp>
 
@@ -197,6 +198,9 @@ class Re2Reader {
 
 }  // namespace
 
-Mesh read_re2(const std::filesystem::path& path) { return Re2Reader(path).read(); }
+Mesh read_re2(const std::filesystem::path& path) {
+  const StrictFloatMode mode;
+  return Re2Reader(path).read();
+}
 
 }  // namespace lockstep

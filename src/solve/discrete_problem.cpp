@@ -43,15 +43,16 @@ DiscreteProblem discretize(const Space& space, const Problem& problem, int threa
   discrete.reaction =
       Datum{"the reaction", problem.reaction, Allowed::non_negative}.tabulate(data, threads);
 
+  discrete.supplies.resize(space.element_count());
   const NodeSum load(data.numbering, threads);
   const NodeSum diagonal(data.numbering, threads);
-  const auto contribute =
-      [&, element_load = ElementLoad(data, problem, boundary),
-       element_diagonal = ElementDiagonal(data.basis, discrete.diffusivity, discrete.reaction)](
-          std::int64_t element, ElementGeometry& geometry) mutable {
-        load.contribute(element, element_load.compute(element, geometry));
-        diagonal.contribute(element, element_diagonal.compute(element, geometry));
-      };
+  const auto contribute = [&, element_load = ElementLoad(data, problem, boundary),
+                           element_diagonal = ElementDiagonal(data.basis, discrete.diffusivity,
+                                                              discrete.reaction)](
+                              std::int64_t element, ElementGeometry& geometry) mutable {
+    load.contribute(element, element_load.compute(element, geometry, discrete.supplies[element]));
+    diagonal.contribute(element, element_diagonal.compute(element, geometry));
+  };
   for_each_element(data, threads, contribute);
   discrete.load = load.total();
   discrete.diagonal = shorten_diagonal(diagonal.total(), threads);

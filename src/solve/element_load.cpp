@@ -1,6 +1,7 @@
 #include "solve/element_load.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lockstep::internal {
 
@@ -23,11 +24,13 @@ ElementLoad::ElementLoad(const Space::Data& space, const Problem& problem, const
                      Execution{Backend::cpu, 1});
 }
 
-const double* ElementLoad::compute(std::int64_t element, ElementGeometry& geometry) {
+const double* ElementLoad::compute(std::int64_t element, ElementGeometry& geometry,
+                                   Supply& supply) {
   source_.sample(element, geometry, load_);
   for (int point = 0; point < std::ssize(load_); ++point) load_[point] *= geometry.mass(point);
-  add_flux_term(element, geometry);
   boundary_->add_flux(element, geometry, load_);
+  for (const double value : load_) supply = {supply.net + value, supply.gross + std::abs(value)};
+  add_flux_term(element, geometry);
   return load_.data();
 }
 

@@ -9,6 +9,7 @@
 #include <lockstep/operators.hpp>
 
 #include "solve/boundary.hpp"
+#include "solve/discrete_problem.hpp"
 
 namespace lockstep::internal {
 
@@ -18,7 +19,7 @@ class ElementLoad {
   ElementLoad(const Space::Data& space, const Problem& problem, const Boundary& boundary);
 
   /// The values last until the next call.
-  const double* compute(std::int64_t element, ElementGeometry& geometry);
+  const double* compute(std::int64_t element, ElementGeometry& geometry, Supply& supply);
 
  private:
   void add_flux_term(std::int64_t element, ElementGeometry& geometry);

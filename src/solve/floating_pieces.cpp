@@ -87,22 +87,29 @@ double FloatingPieces::sum_over(const Piece& piece, Term term) const {
   return sum.round();
 }
 
-std::vector<std::string> FloatingPieces::balance(const Buffer<double>& load) const {
+void FloatingPieces::balance(const Buffer<double>& load) const {
+  for (const Piece& piece : pieces_) {
+    const double volume = sum_over(piece, [&](std::int32_t node) { return masses_[node]; });
+    // If the first pass leaves little, its rounding errors are an imbalance as large as that.
+    for (int pass = 0; pass < 2; ++pass) {
+      const double net = sum_over(piece, [&](std::int32_t node) { return load[node]; });
+      for_each_node(piece, [&](std::int32_t node) { load[node] -= net / volume * masses_[node]; });
+    }
+  }
+}
+
+std::vector<std::string> FloatingPieces::warnings(const std::vector<Supply>& supplies) const {
   // Quadrature leaves balanced smooth data far below this share of their magnitude.
   constexpr double tolerated_share = 1e-3;
   constexpr std::size_t most_warnings = 5;
   std::vector<std::string> warnings;
   for (const Piece& piece : pieces_) {
-    const double volume = sum_over(piece, [&](std::int32_t node) { return masses_[node]; });
-    const auto remove_imbalance = [&] {
-      const double net = sum_over(piece, [&](std::int32_t node) { return load[node]; });
-      for_each_node(piece, [&](std::int32_t node) { load[node] -= net / volume * masses_[node]; });
-      return net;
-    };
-    const double gross = sum_over(piece, [&](std::int32_t node) { return std::abs(load[node]); });
-    const double net = remove_imbalance();
-    // If little was left, its rounding errors are an imbalance as large as itself.
-    remove_imbalance();
+    double net = 0;
+    double gross = 0;
+    for (const std::int32_t element : piece) {
+      net += supplies[element].net;
+      gross += supplies[element].gross;
+    }
     if (std::abs(net) > tolerated_share * gross && warnings.size() < most_warnings) {
       warnings.push_back(fmt::format(
           "the piece of the mesh with element {} has no Dirichlet face and no reaction, so its "

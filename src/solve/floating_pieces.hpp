@@ -3,12 +3,11 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <string>
 #include <vector>
 
-#include "solve/cg_kernels.hpp"
-#include "space/helmholtz.hpp"
+#include "solve/discrete_problem.hpp"
 
 namespace lockstep::internal {
 
@@ -20,9 +19,11 @@ class FloatingPieces {
 
   bool empty() const { return pieces_.empty(); }
 
-  /// Subtracts from each piece the uniform source that makes its load add up to zero. Returns a
-  /// warning for those where that is more than discretisation error.
-  std::vector<std::string> balance(const Buffer<double>& load) const;
+  /// Subtracts from each piece the uniform source that makes its load add up to zero.
+  void balance(const Buffer<double>& load) const;
+
+  /// For the pieces where that source is more than discretisation error.
+  std::vector<std::string> warnings(const std::vector<Supply>& supplies) const;
 
   void remove_means(const Buffer<double>& u) const;
 

@@ -139,13 +139,15 @@ Solution solve(const Space& space, const Problem& problem, const SolveOptions& o
   const Clock::time_point started = Clock::now();
   const StrictFloatMode mode;
   check_options(options);
+  if (space.element_count() == 0) throw InputError("the mesh has no elements");
   const Execution execution = resolve_for(space, options.execution);
 
   Solution solution{.space = space, .backend = execution.backend};
   const DiscreteProblem discrete = discretize(space, problem, execution.threads);
   const FloatingPieces floating(space.data(), discrete.diagonal, discrete.reaction,
                                 execution.threads);
-  solution.warnings = floating.balance(discrete.load);
+  solution.warnings = floating.warnings(discrete.supplies);
+  floating.balance(discrete.load);
   const AssembledHelmholtz helmholtz(space, execution, discrete.diffusivity, discrete.reaction);
   JacobiCg cg(helmholtz, discrete.diagonal);
   const Clock::time_point prepared = Clock::now();

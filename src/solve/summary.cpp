@@ -45,8 +45,11 @@ void internal::summarize(Solution& solution, int threads) {
   solution.digest = fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-double max_error(const Solution& solution, const SpatialFunction& exact, int threads) {
-  const Space::Data& space = solution.space.data();
+namespace {
+
+/// Null `nodes` stand for zero.
+double largest_difference(const Space::Data& space, const double* nodes,
+                          const SpatialFunction& exact, int threads) {
   const Datum datum{"the exact solution", exact};
   std::vector<double> errors(space.mesh.element_count());
   for_each_range(
@@ -55,14 +58,24 @@ double max_error(const Solution& solution, const SpatialFunction& exact, int thr
         std::vector<double> u(space.basis.cube());
         std::vector<double> expected(u.size());
         for (std::int64_t element = begin; element < end; ++element) {
-          space.numbering.gather(solution.nodes().data(), element, u.data());
+          if (nodes != nullptr) space.numbering.gather(nodes, element, u.data());
           datum.sample(element, geometry, expected);
           for (std::size_t point = 0; point < u.size(); ++point) {
             errors[element] = std::max(errors[element], std::abs(u[point] - expected[point]));
           }
         }
       });
-  return std::ranges::max(errors);
+  return errors.empty() ? 0.0 : std::ranges::max(errors);
+}
+
+}  // namespace
+
+double max_error(const Solution& solution, const SpatialFunction& exact, int threads) {
+  return largest_difference(solution.space.data(), solution.nodes().data(), exact, threads);
+}
+
+void check_exact(const Space& space, const SpatialFunction& exact, int threads) {
+  largest_difference(space.data(), nullptr, exact, threads);
 }
 
 }  // namespace lockstep

@@ -48,6 +48,9 @@ class Results(ProgramTest):
         labels = {"1": 12, "2": 12, "3": 8, "4": 8, "5": 6, "6": 6}
         self.assertEqual(list(report.values()), [24, 2, 5 * 7 * 9, 52, labels])
 
+    def test_numbers_with_leading_zeros_are_decimal(self):
+        self.assertEqual(self.report("mesh", "box:1x1x1", "--order", "010")["order"], 10)
+
     def test_solve_reports_the_documented_keys(self):
         report = self.report(
             *("solve", "--dirichlet", "xmin=0", "--neumann", "2=-1", "box:2x1x1", "--order", 3),
@@ -60,7 +63,7 @@ class Results(ProgramTest):
 
     def test_a_flux_may_start_with_minus_signs(self):
         report = self.report(
-            *("solve", "--flux", "-2*x", "-1", "0", "box:1x2x1", "--order", 2, "--source", 0),
+            *("solve", "--flux", "-x-x", "-cos(0)", "-(0)", "box:1x2x1", "--order", 2, "--source", 0),
             *("--dirichlet", "zmin=-x^2 - y", "--exact", "-x^2 - y", "--tol", 1e-13),
         )
         self.assertLess(report["error_max"], 1e-12)
@@ -141,16 +144,21 @@ class Refusals(ProgramTest):
             ("--order", "seven", "--order"),
             ("--tol", "1,5", "--tol"),
             ("--tol", "-1", "tolerance"),
-            ("--threads", "0", "--threads"),
+            ("--threads", "-1", "threads"),
+            ("--max-iterations", "", "--max-iterations"),
             ("--backend", "opencl", "emulate"),
             ("--dirichlet", "0", "LABELS=EXPR"),
-            ("--exact", "1/x", "exact"),
             ("--output", "u.txt", ".vtu"),
             ("--output", self.folder / "absent/u.vtu", "u.vtu"),
             ("--colour", "red", "--colour"),
         ]:
             with self.subTest(option=option, value=value):
                 self.assert_refused(["solve", "box:1x1x1", option, value], word)
+
+    def test_a_bad_exact_solution_is_found_before_the_solve(self):
+        output = self.folder / "u.vtu"
+        self.assert_refused(["solve", "box:1x1x1", "--exact", "1/x", "--output", output], "exact")
+        self.assertFalse(output.exists())
 
     def test_no_command(self):
         self.assert_refused([], "solve")

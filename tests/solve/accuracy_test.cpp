@@ -93,6 +93,16 @@ TEST(FloatingPiece, LosesItsImbalanceWithAWarning) {
   EXPECT_LT(max_error(solution, 0.0), 1e-15);
 }
 
+TEST(FloatingPiece, HasNoImbalanceWithADivergenceFreeFlux) {
+  const Problem periodic{.source = 0.0,
+                         .flux = {Formula("sin(2*pi*y)"), Formula("cos(2*pi*z)"), 0.0}};
+  EXPECT_THAT(solve(Space(periodic_box(3, 3, 3), 3), periodic).warnings, testing::IsEmpty());
+  const Problem through{.source = 0.0,
+                        .flux = {1.0, 0.0, 0.0},
+                        .boundary = {{neumann, "xmin", 1.0}, {neumann, "xmax", -1.0}}};
+  EXPECT_THAT(solve(Space(box_mesh(3, 3, 3), 4), through).warnings, testing::IsEmpty());
+}
+
 TEST(FloatingPiece, IsTreatedApartFromAnAnchoredOne) {
   Mesh mesh = box_mesh(2, 1, 1);
   for (Point& corner : mesh.corners[1]) corner[0] += 1;

@@ -99,6 +99,10 @@ TEST(BadData, AreRefusedWithTheirNameAndPlace) {
   expect_refusal({.boundary = {{neumann, "lid", 0.0}}}, "lid");
 }
 
+TEST(BadData, AMeshWithNoElementsIsRefused) {
+  EXPECT_THROW(solve(Space(Mesh{}, 3), {}), InputError);
+}
+
 TEST(BadOptions, AreRefused) {
   expect_refusal({}, "the tolerance", {.tolerance = -1});
   expect_refusal({}, "the absolute tolerance", {.absolute_tolerance = NAN});

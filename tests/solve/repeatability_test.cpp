@@ -89,12 +89,16 @@ TEST_P(Solve, ZeroDataGiveZeroAtOnce) {
 }
 
 TEST_P(Solve, IgnoresAndKeepsTheCallersRoundingMode) {
-  const Mesh mesh = mixed_mesh();
-  const Problem problem = every_term();
-  const SolveOptions options{.max_iterations = 5, .execution = execution()};
-  const Solution wanted = solve(Space(mesh, 3), problem, options);
+  const auto solve_from_text = [] {
+    Problem problem = every_term();
+    problem.source = Formula("1/3 + 0.3*x");
+    problem.diffusivity = Formula("0.7 - 1/7");
+    return solve(Space(load_mesh("kershaw:3:0.3"), 3), problem,
+                 {.max_iterations = 5, .execution = execution()});
+  };
+  const Solution wanted = solve_from_text();
   std::fesetround(FE_UPWARD);
-  const Solution got = solve(Space(mesh, 3), problem, options);
+  const Solution got = solve_from_text();
   const int mode = std::fegetround();
   std::fesetround(FE_TONEAREST);
   EXPECT_EQ(mode, FE_UPWARD);

@@ -19,19 +19,30 @@ class StrictFloatMode {
 
  private:
 #if defined(__x86_64__)
-  using Control = std::uint32_t;
+  /// Arithmetic obeys MXCSR, but the C library reads numbers from text in the x87 unit's mode.
+  struct Control {
+    std::uint32_t mxcsr;
+    std::uint16_t x87;
 
-  static Control strict(Control mxcsr) {
-    constexpr Control status_flags = 0x3f;
-    constexpr Control all_traps_masked = 0x1f80;
-    return (mxcsr & status_flags) | all_traps_masked;
+    bool operator==(const Control&) const = default;
+  };
+
+  static Control strict(Control control) {
+    constexpr std::uint32_t status_flags = 0x3f;
+    constexpr std::uint32_t all_traps_masked = 0x1f80;
+    constexpr std::uint16_t all_but_rounding = 0xf3ff;
+    control.mxcsr = (control.mxcsr & status_flags) | all_traps_masked;
+    control.x87 &= all_but_rounding;
+    return control;
   }
   static Control read() {
-    Control mxcsr = 0;
-    asm volatile("stmxcsr %0" : "=m"(mxcsr));
-    return mxcsr;
+    Control control{};
+    asm volatile("stmxcsr %0; fnstcw %1" : "=m"(control.mxcsr), "=m"(control.x87));
+    return control;
   }
-  static void write(Control mxcsr) { asm volatile("ldmxcsr %0" : : "m"(mxcsr) : "memory"); }
+  static void write(Control control) {
+    asm volatile("ldmxcsr %0; fldcw %1" : : "m"(control.mxcsr), "m"(control.x87) : "memory");
+  }
 #elif defined(__aarch64__)
   using Control = std::uint64_t;
 

@@ -1,6 +1,6 @@
 // The command line, and the one place where exceptions become messages and exit statuses.
+#include <charconv>
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -20,6 +20,23 @@ CLI::Option* add_repeatable(CLI::App& command, const char* name, std::vector<std
   return command.add_option(name, values, help)->type_name(kind)->allow_extra_args(false);
 }
 
+/// CLI11 would read 010 as octal, and a double through a long double, which rounds twice.
+template <class Number>
+CLI::Option* add_number(CLI::App& command, const char* name, Number& value, const char* help) {
+  constexpr bool whole = std::is_integral_v<Number>;
+  const auto parse = [name, &value](const std::string& text) {
+    const char* end = text.data() + text.size();
+    const auto [stop, error] =
+        std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, value);
+    if (error == std::errc() && stop == end) return;
+    const char* wanted = whole ? "a whole number below 2^31" : "a number such as 1e-8";
+    throw InputError(fmt::format("{} takes {}, not '{}'", name, wanted, text));
+  };
+  return command.add_option_function<std::string>(name, parse, help)
+      ->type_name(whole ? "N" : "NUMBER")
+      ->default_str(fmt::format("{}", value));
+}
+
 void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON object, and nothing else, on standard output");
 }
@@ -27,26 +44,9 @@ void add_json_flag(CLI::App& command, bool& json) {
 void add_mesh_options(CLI::App& command, MeshRequest& request) {
   command.add_option("MESH", request.mesh, "A .re2 or .nmsh file, box:NXxNYxNZ or kershaw:N:EPS")
       ->required();
-  command.add_option("--order", request.order, "Polynomial order, 1 to 15")->capture_default_str();
+  add_number(command, "--order", request.order, "Polynomial order, 1 to 15");
   add_repeatable(command, "--output", request.outputs, "FILE", "Write a .vtu file; repeatable");
   add_json_flag(command, request.json);
-}
-
-double parse_number(const char* option, const std::string& text) {
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  if (text.empty() || *end != '\0') {
-    throw InputError(fmt::format("{} takes a number such as 1e-8, not '{}'", option, text));
-  }
-  return value;
-}
-
-/// CLI11 reads a double as a long double first, which rounds twice and differs between processors.
-void add_tolerance(CLI::App& command, const char* name, double& value, const char* help) {
-  const auto parse = [name, &value](const std::string& text) { value = parse_number(name, text); };
-  command.add_option_function<std::string>(name, parse, help)
-      ->type_name("NUMBER")
-      ->default_str(fmt::format("{}", value));
 }
 
 void add_solve_options(CLI::App& command, SolveRequest& request) {
@@ -56,7 +56,8 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
   add_mesh_options(command, request);
   add_formula("--source", request.source, "f, a formula in x, y, z and pi")->capture_default_str();
   add_formula("--flux", request.flux, "The three components of F")
-      ->expected(3)
+      ->type_size(3)
+      ->expected(1)
       ->allow_extra_args(false);
   add_formula("--diffusivity", request.diffusivity, "a > 0")->capture_default_str();
   add_formula("--reaction", request.reaction, "c >= 0")->capture_default_str();
@@ -71,18 +72,15 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
       ->type_name("EXPR");
 
   SolveOptions& options = request.options;
-  add_tolerance(command, "--tol", options.tolerance, "Stop when |r| <= this times |b|");
-  add_tolerance(command, "--abs-tol", options.absolute_tolerance, "Or when |r| <= this");
-  command.add_option("--max-iterations", options.max_iterations, "Give up after so many")
-      ->capture_default_str();
+  add_number(command, "--tol", options.tolerance, "Stop when |r| <= this times |b|");
+  add_number(command, "--abs-tol", options.absolute_tolerance, "Or when |r| <= this");
+  add_number(command, "--max-iterations", options.max_iterations, "Give up after so many");
   command.add_option("--preconditioner", "The preconditioner of conjugate gradients")
       ->check(CLI::IsMember({"jacobi"}))
       ->default_str("jacobi");
   command.add_option("--backend", request.backend, "auto, cuda, cpu, reference or emulate")
       ->capture_default_str();
-  command
-      .add_option("--threads", options.execution.threads, "CPU threads (default: all usable cores)")
-      ->check(CLI::Range(1, 4096));
+  add_number(command, "--threads", options.execution.threads, "CPU threads; 0 is all usable cores");
   command.add_flag_callback(
       "--no-tensor-cores", [&] { options.execution.tensor_cores = false; },
       "Keep cuda and emulate to plain multiply-adds, which give the same bits");

@@ -87,6 +87,7 @@ ExitStatus run_solve(const SolveRequest& request) {
   const int threads = options.execution.threads;
 
   const Space space(load_mesh(request.mesh), request.order, threads);
+  if (exact) check_exact(space, *exact, threads);
   const std::chrono::duration<double> loading = std::chrono::steady_clock::now() - started;
   Solution solution = solve_with_progress(space, problem, options);
   solution.setup_seconds += loading.count();

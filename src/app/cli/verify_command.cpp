@@ -38,8 +38,8 @@ std::vector<std::pair<std::string, Execution>> ways_to_run() {
   std::vector<std::pair<std::string, Execution>> ways;
   for (const Backend backend : available_backends()) {
     const std::string name(backend_name(backend));
-    ways.emplace_back(name, Execution{backend});
-    if (backend == Backend::cpu) ways.emplace_back(name + ", one thread", Execution{backend, 1});
+    ways.emplace_back(name, Execution{backend, 1});
+    if (backend == Backend::cpu) ways.emplace_back(name + ", three threads", Execution{backend, 3});
     if (backend == Backend::cuda || backend == Backend::emulate) {
       ways.emplace_back(name + ", no tensor cores", Execution{backend, 0, false});
     }
