@@ -183,6 +183,16 @@ TEST_P(Blocks, CollectivesOfDifferentTypesFollowOneAnother) {
   }
 }
 
+struct SumFromAnIntegerZero {
+  LOCKSTEP_DEVICE float operator()(float value) const {
+    return block::reduce(value, with_identity([](float a, float b) { return a + b; }, 0));
+  }
+};
+
+TEST_P(Blocks, TheIdentitysTypeDoesNotNarrowTheValues) {
+  EXPECT_EQ(map(SumFromAnIntegerZero{}, std::vector(69, 0.5F)), std::vector(69, 34.5F));
+}
+
 TEST_P(Blocks, BlocksOfTwoAndThreeDimensionsUseTheLinearOrder) {
   for (const Extent threads : {Extent{23, 3}, Extent{5, 7, 3}, Extent{8, 4, 4}}) {
     const std::vector<float> values = random_values<float>(threads.count());

@@ -198,10 +198,14 @@ struct WithIdentity {
   Op op;
   T neutral;
 
-  LOCKSTEP_DEVICE T operator()(const T& a, const T& b) const { return op(a, b); }
-  template <class>
-  LOCKSTEP_DEVICE T identity() const {
-    return neutral;
+  // The values decide the type, so that an identity written as 0 does not truncate floats.
+  template <class Value>
+  LOCKSTEP_DEVICE Value operator()(const Value& a, const Value& b) const {
+    return op(a, b);
+  }
+  template <class Value>
+  LOCKSTEP_DEVICE Value identity() const {
+    return static_cast<Value>(neutral);
   }
 };
 
