@@ -25,7 +25,7 @@ struct ScanTree {
 };
 
 /// Unlike Sum, it keeps f32 subnormals, and leaves NaNs to be made canonical at the end.
-struct IeeeSum : detail::BuiltIn {
+struct IeeeSum : detail::BuiltIn<IeeeSum> {
   template <Real T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return add(a, b);

@@ -193,6 +193,19 @@ TEST_P(Blocks, TheIdentitysTypeDoesNotNarrowTheValues) {
   EXPECT_EQ(map(SumFromAnIntegerZero{}, std::vector(69, 0.5F)), std::vector(69, 34.5F));
 }
 
+/// Borrows Sum's identity and nothing else.
+struct LastNonzero : Sum {
+  LOCKSTEP_DEVICE int operator()(int earlier, int later) const {
+    return later != 0 ? later : earlier;
+  }
+};
+
+TEST_P(Blocks, AnOperationDerivedFromABuiltInOneKeepsItsOwnRule) {
+  const std::vector<int> values = random_values<int>(69);
+  EXPECT_TRUE(
+      same_bits(map(BackToBack<LastNonzero>{}, values), reference_results(values, LastNonzero{})));
+}
+
 TEST_P(Blocks, BlocksOfTwoAndThreeDimensionsUseTheLinearOrder) {
   for (const Extent threads : {Extent{23, 3}, Extent{5, 7, 3}, Extent{8, 4, 4}}) {
     const std::vector<float> values = random_values<float>(threads.count());

@@ -29,12 +29,12 @@ template <lane::Fill Lanes, class T, class Op>
 LOCKSTEP_DEVICE T redux(T value, const Op& /*op*/) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
   const std::uint32_t lanes = all_lanes >> (lane::width - lane::subgroup_size<Lanes>());
-  if constexpr (std::is_base_of_v<Sum, Op>) value = __reduce_add_sync(lanes, value);
-  if constexpr (std::is_base_of_v<Min, Op>) value = __reduce_min_sync(lanes, value);
-  if constexpr (std::is_base_of_v<Max, Op>) value = __reduce_max_sync(lanes, value);
-  if constexpr (std::is_base_of_v<BitAnd, Op>) value = __reduce_and_sync(lanes, value);
-  if constexpr (std::is_base_of_v<BitOr, Op>) value = __reduce_or_sync(lanes, value);
-  if constexpr (std::is_base_of_v<BitXor, Op>) value = __reduce_xor_sync(lanes, value);
+  if constexpr (std::is_same_v<Sum, Op>) value = __reduce_add_sync(lanes, value);
+  if constexpr (std::is_same_v<Min, Op>) value = __reduce_min_sync(lanes, value);
+  if constexpr (std::is_same_v<Max, Op>) value = __reduce_max_sync(lanes, value);
+  if constexpr (std::is_same_v<BitAnd, Op>) value = __reduce_and_sync(lanes, value);
+  if constexpr (std::is_same_v<BitOr, Op>) value = __reduce_or_sync(lanes, value);
+  if constexpr (std::is_same_v<BitXor, Op>) value = __reduce_xor_sync(lanes, value);
 #endif
   return value;
 }

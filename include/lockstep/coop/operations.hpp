@@ -26,11 +26,12 @@ concept HasIdentity = requires(const Op& op) {
 namespace detail {
 
 /// The base of operations that commute bit for bit, and whose results the identity leaves as they
-/// are. Collectives may skip steps for these.
-struct BuiltIn {};
+/// are. Collectives may skip steps for these, but not for a caller's operation derived from one.
+template <class Op>
+struct BuiltIn {};  // NOLINT(bugprone-crtp-constructor-accessibility): Sum{} needs it public.
 
 template <class Op>
-concept BuiltInOperation = std::is_base_of_v<BuiltIn, Op>;
+concept BuiltInOperation = std::is_base_of_v<BuiltIn<Op>, Op>;
 
 inline float flush_subnormal(float value) {
   const auto bits = to_bits(value);
@@ -73,7 +74,7 @@ LOCKSTEP_DEVICE T first_in_order() {
 
 /// Integers wrap. f32 takes subnormal inputs and results for zeros of the same sign; f64 keeps
 /// them. A NaN result is 0x7fffffff or 0x7ff8000000000000. The floating-point identity is -0.0.
-struct Sum : detail::BuiltIn {
+struct Sum : detail::BuiltIn<Sum> {
   template <Integer T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     using Unsigned = std::make_unsigned_t<T>;
@@ -110,7 +111,7 @@ struct Sum : detail::BuiltIn {
 
 /// Returns one input unchanged. Floating point follows IEEE 754's total order:
 /// -NaN < -infinity < -0.0 < +0.0 < +infinity < +NaN.
-struct Min : detail::BuiltIn {
+struct Min : detail::BuiltIn<Min> {
   template <Number T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return detail::order_key(b) < detail::order_key(a) ? b : a;
@@ -122,7 +123,7 @@ struct Min : detail::BuiltIn {
 };
 
 /// The mirror image of Min.
-struct Max : detail::BuiltIn {
+struct Max : detail::BuiltIn<Max> {
   template <Number T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return detail::order_key(a) < detail::order_key(b) ? b : a;
@@ -134,7 +135,7 @@ struct Max : detail::BuiltIn {
 };
 
 /// Min, but any NaN input gives the NaN that Sum gives.
-struct MinOrNan : detail::BuiltIn {
+struct MinOrNan : detail::BuiltIn<MinOrNan> {
   template <Real T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     const bool nan = detail::is_nan(a) || detail::is_nan(b);
@@ -147,7 +148,7 @@ struct MinOrNan : detail::BuiltIn {
 };
 
 /// Max, but any NaN input gives the NaN that Sum gives.
-struct MaxOrNan : detail::BuiltIn {
+struct MaxOrNan : detail::BuiltIn<MaxOrNan> {
   template <Real T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     const bool nan = detail::is_nan(a) || detail::is_nan(b);
@@ -159,7 +160,7 @@ struct MaxOrNan : detail::BuiltIn {
   }
 };
 
-struct BitAnd : detail::BuiltIn {
+struct BitAnd : detail::BuiltIn<BitAnd> {
   template <Integer T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return a & b;
@@ -170,7 +171,7 @@ struct BitAnd : detail::BuiltIn {
   }
 };
 
-struct BitOr : detail::BuiltIn {
+struct BitOr : detail::BuiltIn<BitOr> {
   template <Integer T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return a | b;
@@ -181,7 +182,7 @@ struct BitOr : detail::BuiltIn {
   }
 };
 
-struct BitXor : detail::BuiltIn {
+struct BitXor : detail::BuiltIn<BitXor> {
   template <Integer T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return a ^ b;
