@@ -71,6 +71,12 @@ TEST(Misuse, OperationsOrArgumentsThatDifferOnOneLine) {
               HasSubstr("threads 32-63: block::broadcast with argument 1"));
 }
 
+TEST(Misuse, ShufflesOfDifferentTypesInOneHelper) {
+  const auto swap = [](auto value) { lane::shuffle_xor(value, 1); };
+  const auto kernel = [&] { lane::id() < 9 ? swap('a') : swap(1.0); };
+  EXPECT_THAT(misuse_report(Misuse::different_collectives, kernel), HasSubstr("double"));
+}
+
 TEST(Misuse, AThreadThatReturnsWhileItsBlockWaits) {
   const int line = __LINE__;
   const auto kernel = [] {

@@ -54,7 +54,7 @@ namespace lane {
 template <Fill Lanes = maybe_partial, class T, class Source, class Width = int>
 LOCKSTEP_DEVICE T shuffle(const T& value, Source source, Width segment = width,
                           CallSite site = CallSite::here()) {
-  const detail::Call call{detail::Scope::lanes, "lane::shuffle", site};
+  const detail::Call call{detail::Scope::lanes, "lane::shuffle", site, detail::type_names<T>()};
   const int lanes = detail::segment_width(segment, call);
   const int position = static_cast<int>(source & 31) & (lanes - 1);
   return detail::shuffle_or_keep<detail::Shuffle::index, Lanes>(value, position, lanes, call);
@@ -64,7 +64,8 @@ LOCKSTEP_DEVICE T shuffle(const T& value, Source source, Width segment = width,
 template <Fill Lanes = maybe_partial, class T, class Offset, class Width = int>
 LOCKSTEP_DEVICE T shuffle_down(const T& value, Offset offset, Width segment = width,
                                CallSite site = CallSite::here()) {
-  const detail::Call call{detail::Scope::lanes, "lane::shuffle_down", site};
+  const detail::Call call{detail::Scope::lanes, "lane::shuffle_down", site,
+                          detail::type_names<T>()};
   return detail::shuffle_by<detail::Shuffle::down, Lanes>(value, offset, segment, call);
 }
 
@@ -72,7 +73,7 @@ LOCKSTEP_DEVICE T shuffle_down(const T& value, Offset offset, Width segment = wi
 template <Fill Lanes = maybe_partial, class T, class Offset, class Width = int>
 LOCKSTEP_DEVICE T shuffle_up(const T& value, Offset offset, Width segment = width,
                              CallSite site = CallSite::here()) {
-  const detail::Call call{detail::Scope::lanes, "lane::shuffle_up", site};
+  const detail::Call call{detail::Scope::lanes, "lane::shuffle_up", site, detail::type_names<T>()};
   return detail::shuffle_by<detail::Shuffle::up, Lanes>(value, offset, segment, call);
 }
 
@@ -80,7 +81,7 @@ LOCKSTEP_DEVICE T shuffle_up(const T& value, Offset offset, Width segment = widt
 template <Fill Lanes = maybe_partial, class T, class Mask, class Width = int>
 LOCKSTEP_DEVICE T shuffle_xor(const T& value, Mask mask, Width segment = width,
                               CallSite site = CallSite::here()) {
-  const detail::Call call{detail::Scope::lanes, "lane::shuffle_xor", site};
+  const detail::Call call{detail::Scope::lanes, "lane::shuffle_xor", site, detail::type_names<T>()};
   return detail::shuffle_by<detail::Shuffle::exchange, Lanes>(value, mask, segment, call);
 }
 
