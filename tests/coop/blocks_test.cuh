@@ -127,6 +127,33 @@ TEST_P(Blocks, SeveralItemsAThreadKeepTheirOrder) {
   }
 }
 
+struct ItemsWithALambda {
+  struct Result {
+    Three<int> without_identity, inclusive, exclusive;
+    int reduce, ordered_reduce;
+  };
+  LOCKSTEP_DEVICE Result operator()(Three<int> own) const {
+    const auto larger = [](int a, int b) { return a < b ? b : a; };
+    Result result{own, own, own, block::reduce(own.items, larger, -1),
+                  block::ordered_reduce(own.items, larger, -1)};
+    block::inclusive_scan(result.without_identity.items, larger);
+    block::inclusive_scan(result.inclusive.items, larger, -1);
+    block::exclusive_scan(result.exclusive.items, larger, -1);
+    return result;
+  }
+};
+
+TEST_P(Blocks, SeveralItemsTakeAnIdentityAsOneValueDoes) {
+  std::vector<Three<int>> inputs;
+  std::vector<ItemsWithALambda::Result> expected;
+  for (int first = 0; first < 3 * 69; first += 3) {
+    const Three<int> own{first, first + 1, first + 2};
+    inputs.push_back(own);
+    expected.push_back({own, own, {first - 1, first, first + 1}, 206, 206});
+  }
+  EXPECT_TRUE(same_bits(map(ItemsWithALambda{}, inputs), expected));
+}
+
 struct ReduceItems {
   LOCKSTEP_DEVICE float operator()(Three<float> own) const {
     return block::reduce(own.items, Sum{});

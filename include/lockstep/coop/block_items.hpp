@@ -38,10 +38,13 @@ LOCKSTEP_DEVICE void shift_in(const T& first, T (&items)[Count]) {
 
 template <bool Exclusive, class T, int Count, class Op>
 LOCKSTEP_DEVICE T scan_items(T (&items)[Count], const Op& op, CallSite site) {
+  const char* name = Exclusive ? "block::exclusive_scan" : "block::inclusive_scan";
+  const Call call = collective<T, Op>(Scope::block, name, site, Count);
   fold_in_place(items, op);
-  const block::ScanResult<T> folds = block::scan(items[Count - 1], op, site);
-  if (block::thread_id() > 0) prepend(folds.exclusive, items, op);
-  if constexpr (Exclusive) shift_in(folds.exclusive, items);
+  const Prefixes<T> folds = scan_block<Wanted::total>(items[Count - 1], op, call);
+  const bool first = block::thread_id() == 0;
+  if (!first) prepend(folds.exclusive, items, op);
+  if constexpr (Exclusive) shift_in(first ? identity_of<T>(op) : folds.exclusive, items);
   return folds.total;
 }
 
@@ -92,6 +95,33 @@ template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T exclusive_scan_from(const std::type_identity_t<T>& initial, T (&items)[Count],
                                       Op op, CallSite site = CallSite::here()) {
   return detail::scan_items_from<true>(initial, items, op, site);
+}
+
+// The common four, for an operation of the caller's with its identity beside it.
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T reduce(const T (&items)[Count], Op op, const std::type_identity_t<T>& identity,
+                         CallSite site = CallSite::here()) {
+  return block::reduce(items, with_identity(op, identity), site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T ordered_reduce(const T (&items)[Count], Op op,
+                                 const std::type_identity_t<T>& identity,
+                                 CallSite site = CallSite::here()) {
+  return block::ordered_reduce(items, with_identity(op, identity), site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T inclusive_scan(T (&items)[Count], Op op, const std::type_identity_t<T>& identity,
+                                 CallSite site = CallSite::here()) {
+  return block::inclusive_scan(items, with_identity(op, identity), site);
+}
+
+template <class T, int Count, class Op>
+LOCKSTEP_DEVICE T exclusive_scan(T (&items)[Count], Op op, const std::type_identity_t<T>& identity,
+                                 CallSite site = CallSite::here()) {
+  return block::exclusive_scan(items, with_identity(op, identity), site);
 }
 
 }  // namespace block
