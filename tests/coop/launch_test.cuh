@@ -219,6 +219,19 @@ TEST_P(Windows, TheFirstStrayAccessStaysInTheCallersWord) {
   }
 }
 
+struct ReadAStrayStruct {
+  LOCKSTEP_DEVICE void operator()(std::uint32_t* fault, Affine* out) const {
+    *out = block::window<Affine>(1, 0, fault).read(1);
+  }
+};
+
+TEST_P(Windows, AStrayReadOfAStructGivesZerosNotItsDefaults) {
+  Buffer fault = buffer(std::vector{0U});
+  Buffer out = buffer(std::vector{Affine{7, 7}});
+  run({.shared_bytes = sizeof(Affine)}, ReadAStrayStruct{}, fault.data(), out.data());
+  EXPECT_TRUE(same_bits(out.read()[0], Affine{0, 0}));
+}
+
 TEST_P(Windows, WithoutACallersWordAFaultIsThrownOnce) {
   Buffer out = buffer(std::vector{-1, -1});
   try {

@@ -27,7 +27,7 @@ class Window {
   /// Out of range, it records a fault and gives zero.
   template <std::integral Index>
   LOCKSTEP_DEVICE T read(Index index, CallSite site = CallSite::here()) const {
-    return admit(detail::executor::Access::read, index, site) ? data_[index] : T{};
+    return admit(detail::executor::Access::read, index, site) ? data_[index] : zero();
   }
 
   /// Out of range, it records a fault and writes nothing.
@@ -42,6 +42,18 @@ class Window {
   LOCKSTEP_DEVICE int size() const { return size_; }
 
  private:
+  /// T{} would give a struct's default values, and need a default constructor.
+  LOCKSTEP_DEVICE static T zero() {
+    if constexpr (std::is_scalar_v<T>) {
+      return T{};
+    } else {
+      struct Bytes {
+        unsigned char bytes[sizeof(T)];
+      };
+      return __builtin_bit_cast(T, Bytes{});
+    }
+  }
+
   template <class Index>
   LOCKSTEP_DEVICE bool admit(detail::executor::Access access, Index index, CallSite site) const {
     if (static_cast<std::uint64_t>(index) >= static_cast<std::uint64_t>(size_)) {
