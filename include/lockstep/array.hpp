@@ -20,9 +20,9 @@ namespace lockstep::array {
 template <class A>
 using ValueOf = std::remove_cvref_t<decltype(*std::data(std::declval<A&>()))>;
 
-/// A span, a vector or anything else with contiguous floats or doubles.
+/// A span, a vector or any other contiguous range of floats or doubles.
 template <class A>
-concept Array = Real<ValueOf<A>> && requires(A& array) { std::size(array); };
+concept Array = Real<ValueOf<A>> && std::convertible_to<const A&, std::span<const ValueOf<A>>>;
 
 template <class T>
 concept Target = std::same_as<T, OnHost> || std::same_as<T, OnDevice>;

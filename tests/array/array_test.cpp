@@ -16,6 +16,13 @@ namespace {
 
 LOCKSTEP_SUITE_ON_EACH_SIDE(Arrays);
 
+struct NotARange {
+  const float* data() const;
+  std::size_t size() const;
+};
+static_assert(array::Array<float[3]> && array::Array<std::span<const double>> &&
+              !array::Array<NotARange>);
+
 constexpr std::size_t lengths[] = {0, 1, 31, 1023, 1024, 2049, 8193, 140001};
 
 template <class Check>
