@@ -114,8 +114,9 @@ PeerTiming time_backend(const std::string& backend, const Space& space,
   CeedOperatorSetField(poisson, "dv", by_node, basis, CEED_VECTOR_ACTIVE);
 
   std::vector<double> values(input.size());
-  for (std::size_t node = 0; node < input.size(); ++node)
+  for (std::size_t node = 0; node < input.size(); ++node) {
     values[numbering.of_our_node[node]] = input[node];
+  }
   Vector in;
   Vector out;
   CeedVectorCreate(ceed, space.node_count(), &in.handle);
@@ -127,8 +128,9 @@ PeerTiming time_backend(const std::string& backend, const Space& space,
 
   const double* result = nullptr;
   CeedVectorGetArrayRead(out, CEED_MEM_HOST, &result);
-  for (std::size_t node = 0; node < input.size(); ++node)
+  for (std::size_t node = 0; node < input.size(); ++node) {
     values[node] = result[numbering.of_our_node[node]];
+  }
   CeedVectorRestoreArrayRead(out, &result);
   return {backend, seconds, values};
 }

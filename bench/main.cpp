@@ -44,8 +44,9 @@ std::vector<Benchmark> choose(const std::vector<std::string>& names) {
       return name.ends_with('*') ? benchmark.name.starts_with(name.substr(0, name.size() - 1))
                                  : benchmark.name == name;
     });
-    if (chosen.size() == before)
+    if (chosen.size() == before) {
       throw InputError(fmt::format("no benchmark '{}': see --list", name));
+    }
   }
   return chosen;
 }

@@ -24,8 +24,9 @@ int standard_side(int order) { return static_cast<int>(std::lround(256.0 / (orde
 std::vector<double> random_values(std::int64_t count, std::uint64_t seed) {
   std::mt19937_64 random(seed);
   std::vector<double> values(count);
-  for (double& value : values)
+  for (double& value : values) {
     value = static_cast<double>(static_cast<std::int64_t>(random())) * 0x1p-63;
+  }
   return values;
 }
 

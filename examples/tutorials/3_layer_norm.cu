@@ -29,15 +29,17 @@ struct LayerNorm {
   LOCKSTEP_DEVICE void operator()(float* matrix) const {
     float* row = matrix + block::id() * columns;
     Moments own;
-    for (int i = block::thread_id(); i < columns; i += block::size())
+    for (int i = block::thread_id(); i < columns; i += block::size()) {
       own = Pool{}(own, {1, row[i], 0});
+    }
 
     // The last argument is the identity. Every thread gets the result.
     const Moments all = block::reduce(own, Pool{}, Moments{});
 
     const float scale = 1 / sqrtf(all.squares / all.count + 1e-5F);
-    for (int i = block::thread_id(); i < columns; i += block::size())
+    for (int i = block::thread_id(); i < columns; i += block::size()) {
       row[i] = (row[i] - all.mean) * scale;
+    }
   }
 };
 

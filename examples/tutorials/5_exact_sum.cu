@@ -9,8 +9,9 @@ struct SumAll {
   LOCKSTEP_DEVICE void operator()(const double* values, int size, ExactSum* total) const {
     // Each block adds into its own accumulator in shared memory; all zeros is the empty sum.
     ExactSum& own = *block::shared_memory<ExactSum>();
-    for (int word = block::thread_id(); word < ExactSum::words; word += block::size())
+    for (int word = block::thread_id(); word < ExactSum::words; word += block::size()) {
       own.state[word] = 0;
+    }
     block::barrier();
 
     for (auto i = grid::thread_id(); i < size; i += grid::thread_count()) own.add_atomic(values[i]);

@@ -1,7 +1,8 @@
 # The headers, and the host executor as a library of its own: a process has one, and kernel authors
 # need none of the solver's dependencies.
 add_library(lockstep-coop SHARED
-  block_runner.cpp fiber.cpp grid_runner.cpp kernel_calls.cpp reports.cpp shared_memory.cpp)
+  block_runner.cpp bulk_copies.cpp fiber.cpp grid_runner.cpp kernel_calls.cpp reports.cpp
+  shared_memory.cpp)
 add_library(lockstep::coop ALIAS lockstep-coop)
 lockstep_configure_target(lockstep-coop)
 set_target_properties(lockstep-coop PROPERTIES
@@ -15,4 +16,7 @@ target_sources(lockstep PRIVATE device_available.cpp)
 if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep PRIVATE CUDA::cudart_static)
 endif()
-target_sources(lockstep-coop PRIVATE bulk_copies.cpp)
+
+# A waiting thread leaves the address of its contribution with the runner, which GCC 13 takes for a
+# leak of a local variable.
+target_compile_options(lockstep-coop PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-pointer>)

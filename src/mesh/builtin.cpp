@@ -76,8 +76,9 @@ Mesh box_mesh(int nx, int ny, int nz) {
 Mesh kershaw_mesh(int n, double epsilon) {
   const StrictFloatMode mode;
   std::string name = fmt::format("kershaw:{}:{}", n, epsilon);
-  if (!(epsilon > 0 && epsilon <= 1))
+  if (!(epsilon > 0 && epsilon <= 1)) {
     throw InputError(name + ": EPS must be above 0 and at most 1");
+  }
   Mesh mesh = unit_cube(std::move(name), {n, n, n});
   for (auto& corners : mesh.corners) {
     for (Point& point : corners) {

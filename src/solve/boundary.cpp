@@ -95,8 +95,9 @@ void Boundary::fix_nodes(const Buffer<double>& u, const Buffer<ShortDouble>& dia
         diagonal[nodes[point]] = 0;
       }
       const std::vector<double> values = value.sample_at(element, geometry, claimed);
-      for (std::size_t index = 0; index < claimed.size(); ++index)
+      for (std::size_t index = 0; index < claimed.size(); ++index) {
         u[nodes[claimed[index]]] = values[index];
+      }
     }
   }
 }

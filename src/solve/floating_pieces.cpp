@@ -46,8 +46,9 @@ Buffer<double> node_masses(const Space::Data& space, int threads) {
   for_each_element(space, threads,
                    [&, values = std::vector<double>(space.basis.cube())](
                        std::int64_t element, ElementGeometry& geometry) mutable {
-                     for (int point = 0; point < std::ssize(values); ++point)
+                     for (int point = 0; point < std::ssize(values); ++point) {
                        values[point] = geometry.mass(point);
+                     }
                      masses.contribute(element, values.data());
                    });
   return masses.total();

@@ -30,8 +30,9 @@ void internal::summarize(Solution& solution, int threads) {
                        std::int64_t element, ElementGeometry& geometry) mutable {
                      space.numbering.gather(solution.nodes().data(), element, u.data());
                      double integral = 0;
-                     for (int point = 0; point < std::ssize(u); ++point)
+                     for (int point = 0; point < std::ssize(u); ++point) {
                        integral += geometry.mass(point) * u[point];
+                     }
                      integrals[element] = integral;
                      lows[element] = std::ranges::min(u);
                      highs[element] = std::ranges::max(u);

@@ -31,7 +31,9 @@ Legendre legendre(int degree, double x) {
 /// Bisects down to neighbouring doubles, and takes the one where the slope is nearer to zero.
 double extremum_between(int degree, double low, double high) {
   const bool rises = legendre(degree, low).slope > 0;
-  for (double middle = (low + high) / 2; low < middle && middle < high; middle = (low + high) / 2) {
+  while (true) {
+    const double middle = (low + high) / 2;
+    if (middle == low || middle == high) break;
     ((legendre(degree, middle).slope > 0) == rises ? low : high) = middle;
   }
   const double imbalance = legendre(degree, low).slope + legendre(degree, high).slope;

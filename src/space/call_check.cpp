@@ -53,8 +53,9 @@ Coefficient CallCheck::coefficient(const char* argument, const PointwiseCoeffici
 
 int CallCheck::axis(Axis given) const {
   const int number = static_cast<int>(given);
-  if (number < 0 || number > 2)
+  if (number < 0 || number > 2) {
     throw InputError(fmt::format("{}: there is no axis {}", name_, number));
+  }
   return number;
 }
 

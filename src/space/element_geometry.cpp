@@ -16,8 +16,9 @@ void add_contraction(int n, int axis, const double* matrix, const double* __rest
       }
       for (int i = 0; i < n; ++i) {
         double* target = out + block + i * stride;
-        for (int point = 0; point < stride; ++point)
+        for (int point = 0; point < stride; ++point) {
           target[point] += matrix[i * n + l] * source[point];
+        }
       }
     }
   }

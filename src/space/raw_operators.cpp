@@ -43,8 +43,9 @@ class RawCall : public CallCheck {
                          const double* inverse_jacobians = nullptr) const {
     StoredCofactors result{
         {}, inverse_jacobians, operators_.tables().weights.data(), operators_.tables().cube};
-    for (std::size_t axis = 0; axis < axes.size(); ++axis)
+    for (std::size_t axis = 0; axis < axes.size(); ++axis) {
       result.cofactors[axis] = inputs("cofactors", axes[axis]);
+    }
     return result;
   }
 

@@ -20,8 +20,9 @@ ShapeBatches::ShapeBatches(const Space& space, const Execution& execution, Geome
   for (std::size_t shape = 0; shape < members.size(); ++shape) {
     Group& group = groups_[shape];
     group.on_host = Buffer<std::int32_t>::copy_of(host_side(execution), members[shape]);
-    if (group.on_host.size() < space.element_count())
+    if (group.on_host.size() < space.element_count()) {
       group.on_backend = group.on_host.on(execution);
+    }
   }
 }
 

@@ -68,8 +68,9 @@ Space::Data::Data(Mesh given_mesh, int order, int threads)
       numbering(number_nodes(topology, mesh.element_count(), basis.n, threads)),
       shapes(mesh.element_count()) {
   for_each_range(threads, mesh.element_count(), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t element = begin; element < end; ++element)
+    for (std::int64_t element = begin; element < end; ++element) {
       shapes[element] = classify(mesh, element);
+    }
   });
   std::vector<double> volumes(mesh.element_count());
   for_each_element(*this, threads, [&](std::int64_t element, ElementGeometry& geometry) {

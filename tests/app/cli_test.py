@@ -63,7 +63,8 @@ class Results(ProgramTest):
 
     def test_a_flux_may_start_with_minus_signs(self):
         report = self.report(
-            *("solve", "--flux", "-x-x", "-cos(0)", "-(0)", "box:1x2x1", "--order", 2, "--source", 0),
+            *("solve", "--flux", "-x-x", "-cos(0)", "-(0)", "box:1x2x1"),
+            *("--order", 2, "--source", 0),
             *("--dirichlet", "zmin=-x^2 - y", "--exact", "-x^2 - y", "--tol", 1e-13),
         )
         self.assertLess(report["error_max"], 1e-12)

@@ -48,8 +48,9 @@ TEST_P(BulkCopies, LandPhaseAfterPhase) {
   std::iota(values.begin(), values.end(), 1.0);
   std::vector<double> wanted(3 * CopyStage::size, 0.0);
   for (std::size_t thread = 0; thread < wanted.size(); ++thread) {
-    for (int row = 0; row < 2 * pairs; ++row)
+    for (int row = 0; row < 2 * pairs; ++row) {
       wanted[thread] += values[row * CopyStage::size + thread % CopyStage::size];
+    }
   }
   Buffer<double> rows = buffer(values);
   Buffer<double> sums = buffer(std::vector<double>(wanted.size()));

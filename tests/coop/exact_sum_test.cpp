@@ -76,8 +76,9 @@ TEST(ExactSum, AnySplitMergesToTheSameBitsInEachOfThreeWays) {
         merged.merge(part);
         for (int word = 0; word < ExactSum::words; ++word) atomically.merge_word_atomic(part, word);
         part.normalize();
-        for (int word = 0; word < ExactSum::words; ++word)
+        for (int word = 0; word < ExactSum::words; ++word) {
           all_reduced.state[word] += part.state[word];
+        }
       }
       for (const ExactSum& sum : {merged, atomically, all_reduced}) {
         ASSERT_TRUE(rounds_like_mpfr(sum, values)) << "seed " << seed;

@@ -27,8 +27,9 @@ TEST_P(Lanes, VotesCountOnlyTheExistingLanesOfASegment) {
   for (const int threads : block_sizes) {
     for (const unsigned in_favour : {0U, 1U, 15U, 16U}) {
       std::vector<int> votes;
-      for (const unsigned draw : random_values<unsigned>(threads))
+      for (const unsigned draw : random_values<unsigned>(threads)) {
         votes.push_back(draw % 16 < in_favour);
+      }
       for (const int width : widths) {
         std::vector<Votes> expected(threads, {0, 0, 1});
         for (int thread = 0; thread < threads; ++thread) {

@@ -49,8 +49,9 @@ TEST_P(MatrixFragments, EveryShapeIsAnAscendingChainOnEitherUnit) {
           run({.threads = 32}, kernel, buffer(a).data(), buffer(b).data(), result.data());
 
           for (int i = 0; i < Rows * 8; ++i) {
-            for (int k = 0; k < Depth; ++k)
+            for (int k = 0; k < Depth; ++k) {
               c[i] = std::fma(a[i / 8 * Depth + k], b[k * 8 + i % 8], c[i]);
+            }
           }
           EXPECT_TRUE(same_bits(result.read(), c)) << Rows << " x 8 x " << Depth;
           const bool counted = Unit == matrix::Unit::tensor_cores && GetParam() != Side::device;

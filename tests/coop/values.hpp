@@ -134,8 +134,9 @@ template <class T>
 std::uint64_t fingerprint(const std::vector<T>& values) {
   std::uint64_t hash = 0xcbf29ce484222325;
   const auto* bytes = reinterpret_cast<const unsigned char*>(values.data());
-  for (std::size_t i = 0; i < values.size() * sizeof(T); ++i)
+  for (std::size_t i = 0; i < values.size() * sizeof(T); ++i) {
     hash = (hash ^ bytes[i]) * 0x100000001b3;
+  }
   return hash;
 }
 

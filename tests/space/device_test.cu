@@ -1,10 +1,11 @@
-// What only a GPU can show: its branch-free reciprocal, and the verdict on its tensor cores.
+// What only a GPU can show: its branch-free reciprocal, its tensor cores and its streams.
 #include <cmath>
 
 #include "space/forms/number.hpp"
 #include "space/gpu/side.hpp"
-#include "space/runtime/buffer.hpp"
-#include "support/backends.hpp"
+#include "space/operator_calls.hpp"
+#include "space/runtime/replay.hpp"
+#include "support/meshes.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -18,8 +19,9 @@ struct Invert {
   std::int64_t count;
 
   LOCKSTEP_DEVICE void operator()() const {
-    if (grid::thread_id() < count)
+    if (grid::thread_id() < count) {
       values[grid::thread_id()] = reciprocal(values[grid::thread_id()]);
+    }
   }
 };
 
@@ -39,6 +41,35 @@ TEST(Reciprocal, IsCorrectlyRoundedOnTheGpu) {
                    Invert{inverted.data(), inverted.size()});
   for (double& value : values) value = 1 / value;
   EXPECT_TRUE(same_bits(inverted.on(reference_execution).span(), values));
+}
+
+TEST(ElementOperatorsOnTheGpu, OnlyEnqueueOnTheCallersStream) {
+  if (!device_available()) GTEST_SKIP() << "no GPU";
+  const Execution cuda = resolve({Backend::cuda});
+  const Space space(mixed_mesh(), 7);
+  const RawGeometry geometry = random_geometry(7, space.element_count());
+  const Inputs inputs = random_inputs(std::ssize(geometry.mass));
+  const Operators operators(space, cuda);
+  const RawOperators raw(geometry.element(), cuda);
+  Arena arena(cuda, inputs.u.size());
+  const ConstField x = arena.put(inputs.vector[0]);
+  const ConstField u = arena.put(inputs.u);
+  const Cofactors cofactors = arena.put(geometry.cofactors[0]);
+  const Field on_space = arena.output("space");
+  const Field on_raw = arena.output("raw");
+
+  // Recording fails if a call waits or allocates, and work on another stream would run at once.
+  const auto replay = record(cuda, [&](const Execution& recording) {
+    operators.on(recording.stream).helmholtz(on_space, u, 1.0, 0.0);
+    raw.on(recording.stream).cdtp(on_raw, x, cofactors);
+  });
+  for (const auto& [name, values] : arena.results()) EXPECT_TRUE(std::isnan(values[0])) << name;
+  replay();
+  const Results results = arena.results();
+  EXPECT_TRUE(same_bits(results.at("space"),
+                        run_on_space(space, reference_execution, inputs).at("poisson")));
+  EXPECT_TRUE(
+      same_bits(results.at("raw"), run_raw(geometry, reference_execution, inputs).at("cdtp 0")));
 }
 
 TEST(TensorCores, AreUsedOnHopper) {

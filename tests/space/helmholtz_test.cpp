@@ -38,8 +38,9 @@ std::vector<double> apply(const Space& space, const Execution& execution,
   std::vector<double> result(u.size() + (with_energies ? space.element_count() : 0), NAN);
   const auto in = Buffer<double>::copy_of(execution, u);
   const auto out = Buffer<double>::copy_of(execution, result);
-  if (with_energies)
+  if (with_energies) {
     helmholtz.apply_unassembled(execution, in.data(), out.data(), out.data() + u.size());
+  }
   helmholtz.apply(in.data(), out.data());
   out.download(result);
   return result;

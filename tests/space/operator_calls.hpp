@@ -142,8 +142,9 @@ inline Results run_raw(const RawGeometry& geometry, const Execution& execution,
                       arena.put(inputs.h1), arena.put(inputs.h2), arena.put(geometry.mass));
   Values interleaved;
   for (std::size_t point = 0; point < inputs.u.size(); ++point) {
-    for (const int factor : {0, 3, 4, 1, 5, 2})
+    for (const int factor : {0, 3, 4, 1, 5, 2}) {
       interleaved.push_back(geometry.metric[factor][point]);
+    }
   }
   operators.helmholtz(arena.output("poisson"), u,
                       MetricFactors::interleaved(arena.put(interleaved)), 1.0);

@@ -155,8 +155,9 @@ TEST(Derivative, GivesTheCourantNumberThatNekoLogs) {
   Values courant(points, 0.0);
   for (const int stride : {1, n, n * n}) {
     Values reference_coordinate(points);
-    for (std::int64_t point = 0; point < points; ++point)
+    for (std::int64_t point = 0; point < points; ++point) {
       reference_coordinate[point] = z[point / stride % n];
+    }
     Values slope(points);
     operators.derivative(slope, reference_coordinate, Axis::x);
     for (std::int64_t point = 0; point < points; ++point) {

@@ -45,8 +45,9 @@ inline std::vector<Way> all_ways() {
 class EveryWay : public testing::TestWithParam<Way> {
  protected:
   void SetUp() override {
-    if (GetParam().execution.backend == Backend::cuda && !device_available())
+    if (GetParam().execution.backend == Backend::cuda && !device_available()) {
       GTEST_SKIP() << "no GPU";
+    }
     hwy::SetSupportedTargetsForTest(GetParam().simd_target);
   }
   void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
@@ -62,8 +63,9 @@ inline testing::AssertionResult same_bits(std::span<const double> got,
                                           std::span<const double> wanted) {
   if (got.size() != wanted.size()) return testing::AssertionFailure() << "the sizes differ";
   for (std::size_t index = 0; index < got.size(); ++index) {
-    if (std::bit_cast<std::uint64_t>(got[index]) == std::bit_cast<std::uint64_t>(wanted[index]))
+    if (std::bit_cast<std::uint64_t>(got[index]) == std::bit_cast<std::uint64_t>(wanted[index])) {
       continue;
+    }
     return testing::AssertionFailure() << "value " << index << " is " << got[index] << ", off by "
                                        << got[index] - wanted[index];
   }
@@ -75,8 +77,9 @@ inline std::vector<double> random_values(std::int64_t count, std::uint64_t seed,
                                          double high = 1) {
   std::mt19937_64 random(seed);
   std::vector<double> values(count);
-  for (double& value : values)
+  for (double& value : values) {
     value = low + (high - low) * static_cast<double>(random() >> 11) * 0x1p-53;
+  }
   return values;
 }
 

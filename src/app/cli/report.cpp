@@ -23,8 +23,9 @@ std::string as_text(const Report& value) {
 
 Report describe(const Space& space) {
   Report labels = Report::object();
-  for (const auto& [name, faces] : count_labels(space.mesh(), space.topology()))
+  for (const auto& [name, faces] : count_labels(space.mesh(), space.topology())) {
     labels[name] = faces;
+  }
   return {{"elements", space.element_count()},
           {"order", space.order()},
           {"nodes", space.node_count()},

@@ -37,8 +37,9 @@ Problem parse_problem(const SolveRequest& request) {
   Problem problem{.source = parse_formula("--source", request.source),
                   .diffusivity = parse_formula("--diffusivity", request.diffusivity),
                   .reaction = parse_formula("--reaction", request.reaction)};
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     problem.flux[axis] = parse_formula("--flux", request.flux.at(axis));
+  }
   for (const std::string& text : request.dirichlet) {
     problem.boundary.push_back(parse_condition("--dirichlet", dirichlet, text));
   }

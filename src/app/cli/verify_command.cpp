@@ -62,7 +62,7 @@ ExitStatus run_verify(bool json) {
       const std::string digest =
           solve(space, problem, {.max_iterations = iterations, .execution = execution}).digest;
       digests[name] = digest;
-      identical = identical && digest == digests.front();
+      identical = identical && digest == digests.front().get<std::string>();
       if (!json) fmt::print("order {}  {:<26}{}\n", order, name, digest);
     }
     cases.push_back({{"order", order}, {"digests", digests}});

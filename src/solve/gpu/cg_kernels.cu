@@ -59,10 +59,12 @@ struct ResidualKernel {
   LOCKSTEP_DEVICE void write_share(int row, int element, double* chains) const {
     double sum = fold(chains, own_chains);
     LOCKSTEP_UNROLL
-    for (int half = Team::size / 2; half > 0; half /= 2)
+    for (int half = Team::size / 2; half > 0; half /= 2) {
       sum += lane::shuffle_xor<lane::full>(sum, half);
-    if (element >= 0 && Team::member() == 0)
+    }
+    if (element >= 0 && Team::member() == 0) {
       arrays.shares[row * arrays.layout.elements + element] = sum;
+    }
   }
 };
 

@@ -56,11 +56,13 @@ struct WeakGradientForm : FirstOrderForm<Cofactors, false, 0> {
     const auto point = this->geometry.at(along, column, level);
     Triple<Number> result;
     LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       result[axis] = point.weight * dot(point.along_axis(axis), gradient);
+    }
     LOCKSTEP_UNROLL
-    for (int axis = 0; axis < 3; ++axis)
+    for (int axis = 0; axis < 3; ++axis) {
       store(result[axis], out[axis] + local_index(column, level));
+    }
   }
 };
 

@@ -58,7 +58,7 @@ struct TrilinearMetric : TrilinearMaps {
   static constexpr bool stored = false;
 
   // With tangents x_r, x_s, x_t, the d_a are x_s × x_t, x_t × x_r and x_r × x_s. Turning the triple
-  // products around spares forming the first two: 52 operations a point in all.
+  // products around spares forming the first two: about 55 operations a point in all.
   template <class Number>
   LOCKSTEP_POINTWISE Triple<Number> flux(const TrilinearColumn<Number>& geometry,
                                          const Column<Number>& column, const Level& level,

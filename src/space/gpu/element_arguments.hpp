@@ -61,8 +61,9 @@ struct ElementArguments {
       for (int i = 0; i < n; ++i) {
         const double entry = matrix[direction == Direction::forward ? i * n + l : l * n + i];
         LOCKSTEP_UNROLL
-        for (int line = 0; line < lines; ++line)
+        for (int line = 0; line < lines; ++line) {
           out[line][i] = mul_add(entry, in[line][l], out[line][i]);
+        }
       }
     }
   }
@@ -93,8 +94,9 @@ struct ElementArguments {
       if (later >= batch.count || batch.elements != nullptr) return;
       const int values = operands.parts == nullptr ? cube : operands.nodes_per_element;
       fetch(operands.in + later * values, values);
-      if (operands.parts != nullptr)
+      if (operands.parts != nullptr) {
         fetch(operands.parts + later * parts_per_element, parts_per_element);
+      }
       fetch(form.metric.values_of(later), form.metric.values_per_element);
     }
   }
@@ -108,8 +110,9 @@ struct ElementArguments {
       column.slot = forget(column.slot);
       const auto geometry = form.along(column);
       LOCKSTEP_UNROLL
-      for (int k = 0; k < n; ++k)
+      for (int k = 0; k < n; ++k) {
         result[k] = form.react(geometry, column, level(k), u[k], result[k]);
+      }
     }
     double energy = 0;
     LOCKSTEP_UNROLL

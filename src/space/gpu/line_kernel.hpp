@@ -70,8 +70,9 @@ struct LineKernel : ElementArguments<n, Form> {
 
   LOCKSTEP_DEVICE void operator()() const {
     const Seat seat = take_seat();
-    if (seat.taken)
+    if (seat.taken) {
       this->template prefetch_for<n * n>(seat.slot, seat.element, seat.p + n * seat.q);
+    }
     double along_t[n] = {};
     if constexpr (Form::differentiates) {
       if (seat.taken) spread_input(seat, along_t);

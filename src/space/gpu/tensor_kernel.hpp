@@ -1,5 +1,5 @@
-// Element operators on the fp64 tensor cores, at order 7: one sub-group an element,
-// in the layout of fragments.hpp, with the t contraction in registers.
+// Element operators on the fp64 tensor cores, at order 7: one sub-group an element, in the layout
+// of fragments.hpp, with the t contraction in registers.
 //
 // Traffic of the assembled operator at order 7, in bytes an element: 2744 read and 4096 written,
 // 216 of parts, and 64 (affine), 192 (trilinear) or 24576 (curved) of geometry.
@@ -45,7 +45,6 @@ struct TensorKernel : ElementArguments<n, Form> {
 
     this->template prefetch_for<lane::width>(slot, seat.element, lane::id());
     double along_t[2][n] = {};
-
     if constexpr (Form::differentiates) spread_input(seat, along_t);
     sweep_levels(seat, along_t);
     if constexpr (Form::integrates) finish(seat, along_t);
@@ -87,8 +86,9 @@ struct TensorKernel : ElementArguments<n, Form> {
       LOCKSTEP_UNROLL
       for (int k = first; k < first + 2; ++k) {
         Pair s = {};
-        if constexpr (Form::differentiates)
+        if constexpr (Form::differentiates) {
           multiply_tile(d_s, seat.input.right_operand(lane, k), s);
+        }
         LOCKSTEP_UNROLL
         for (int which = 0; which < 2; ++which) {
           Triple<double> vector{{r[k - first].at[which], s.at[which], along_t[which][k]}};
@@ -125,8 +125,9 @@ struct TensorKernel : ElementArguments<n, Form> {
 
     double results[2][n];
     LOCKSTEP_UNROLL
-    for (int index = 0; index < 2 * n; ++index)
+    for (int index = 0; index < 2 * n; ++index) {
       results[index % 2][index / 2] = sums[index / 2].at[index % 2];
+    }
     this->template contract_lines<2, Direction::transposed>(along_t, results);
 
     Pair energy = {};

@@ -54,8 +54,9 @@ inline constexpr Choice helmholtz_lines[][2] = {
 
 template <class Form>
 constexpr Choice line_tuning(int n) {
-  if (is_symmetric<Form>)
+  if (is_symmetric<Form>) {
     return n <= 12 ? helmholtz_lines[n - 2][Form::stored_geometry] : Choice{1, 2, 2};
+  }
   const int elements = std::max(1, 128 / (n * n));
   const int resident_blocks = n <= 11 ? 4 : n == 12 ? 3 : 2;
   if (Form::stored_geometry) return {elements, resident_blocks, 4};

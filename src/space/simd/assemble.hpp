@@ -25,7 +25,9 @@ struct AddLayer {
 inline void assemble_holding(const LayoutView& layout, const Holding& holding, const double* copies,
                              double* nodes) {
   AddLayer add{copies + holding.first_copy, nodes + holding.first_node};
-  for (int layer = 0; const int size = holding.size_of_layer(layer, layout.deep_layers); ++layer) {
+  for (int layer = 0;; ++layer) {
+    const int size = holding.size_of_layer(layer, layout.deep_layers);
+    if (size == 0) return;
     for_each_pack(0, size, add);
     add.layer += size;
   }

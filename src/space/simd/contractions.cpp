@@ -47,8 +47,9 @@ struct Product {
     for (int l = 0; l < depth; ++l) {
       Number right[packs];
 #pragma GCC unroll 4
-      for (int pack = 0; pack < packs; ++pack)
+      for (int pack = 0; pack < packs; ++pack) {
         right[pack] = load<Number>(b + l * width + columns[pack]);
+      }
 #pragma GCC unroll 16
       for (int row = 0; row < rows; ++row) {
         const Number left(a[(first_row + row) * depth + l]);

@@ -145,8 +145,9 @@ class ElementOperator {
       double* output = operands_.parts == nullptr ? operands_.out + first_point() : cubes_[1];
       integrate(output);
       if constexpr (is_symmetric<Form>) finish(input, output);
-      if (operands_.parts != nullptr)
+      if (operands_.parts != nullptr) {
         moves_.scatter(parts(), output, operands_.out, operands_.copies);
+      }
     }
   }
 
