@@ -60,6 +60,8 @@ bool add_by_levels(const double* terms, int exponent, const double* upcoming, Ex
     for (Vector& chain : sums[level]) chain = hn::Set(d, anchors[level]);
   }
 
+  // Subtracting by a multiply-add is as exact, and uses units that would otherwise be idle.
+  const Vector one = hn::Set(d, 1.0);
   Vector left_over = hn::Zero(d);
   for (int at = 0; at < chunk; at += chains * lanes) {
     for (int line = 0; line < chains * lanes; line += 8) hwy::Prefetch(upcoming + at + line);
@@ -67,7 +69,7 @@ bool add_by_levels(const double* terms, int exponent, const double* upcoming, Ex
       Vector rest = hn::LoadU(d, terms + at + chain * lanes);
       for (int level = 0; level < Levels; ++level) {
         const Vector grown = hn::Add(sums[level][chain], rest);
-        rest = hn::Sub(rest, hn::Sub(grown, sums[level][chain]));
+        rest = hn::NegMulAdd(one, hn::Sub(grown, sums[level][chain]), rest);
         sums[level][chain] = grown;
       }
       left_over = hn::Or(left_over, rest);
