@@ -56,6 +56,7 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
   add_mesh_options(command, request);
   add_formula("--source", request.source, "f, a formula in x, y, z and pi")->capture_default_str();
   add_formula("--flux", request.flux, "The three components of F")
+      ->type_name("FX FY FZ")
       ->type_size(3)
       ->expected(1)
       ->allow_extra_args(false);
@@ -76,6 +77,7 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
   add_number(command, "--abs-tol", options.absolute_tolerance, "Or when |r| <= this");
   add_number(command, "--max-iterations", options.max_iterations, "Give up after so many");
   command.add_option("--preconditioner", "The preconditioner of conjugate gradients")
+      ->type_name("NAME")
       ->check(CLI::IsMember({"jacobi"}))
       ->default_str("jacobi");
   command.add_option("--backend", request.backend, "auto, cuda, cpu, reference or emulate")
