@@ -67,15 +67,18 @@ FloatingPieces::FloatingPieces(const Space::Data& space, const Buffer<ShortDoubl
   }
   std::map<std::int32_t, Piece> by_root;
   for (std::int32_t element = 0; element < std::ssize(roots); ++element) {
-    if (!anchored[roots[element]]) by_root[roots[element]].push_back(element);
+    if (!anchored[roots[element]]) by_root[roots[element]].elements.push_back(element);
   }
   for (auto& entry : by_root) pieces_.push_back(std::move(entry.second));
   if (!empty()) masses_ = node_masses(space, threads);
+  for (Piece& piece : pieces_) {
+    piece.volume = sum_over(piece, [&](std::int32_t node) { return masses_[node]; });
+  }
 }
 
 template <class Visit>
 void FloatingPieces::for_each_node(const Piece& piece, Visit visit) const {
-  for (const std::int32_t element : piece) {
+  for (const std::int32_t element : piece.elements) {
     const Holding& holding = space_.numbering.holdings[element];
     for (int index = 0; index < holding.nodes; ++index) visit(holding.first_node + index);
   }
@@ -90,11 +93,11 @@ double FloatingPieces::sum_over(const Piece& piece, Term term) const {
 
 void FloatingPieces::balance(const Buffer<double>& load) const {
   for (const Piece& piece : pieces_) {
-    const double volume = sum_over(piece, [&](std::int32_t node) { return masses_[node]; });
     // If the first pass leaves little, its rounding errors are an imbalance as large as that.
     for (int pass = 0; pass < 2; ++pass) {
       const double net = sum_over(piece, [&](std::int32_t node) { return load[node]; });
-      for_each_node(piece, [&](std::int32_t node) { load[node] -= net / volume * masses_[node]; });
+      for_each_node(piece,
+                    [&](std::int32_t node) { load[node] -= net / piece.volume * masses_[node]; });
     }
   }
 }
@@ -107,7 +110,7 @@ std::vector<std::string> FloatingPieces::warnings(const std::vector<Supply>& sup
   for (const Piece& piece : pieces_) {
     double net = 0;
     double gross = 0;
-    for (const std::int32_t element : piece) {
+    for (const std::int32_t element : piece.elements) {
       net += supplies[element].net;
       gross += supplies[element].gross;
     }
@@ -115,7 +118,7 @@ std::vector<std::string> FloatingPieces::warnings(const std::vector<Supply>& sup
       warnings.push_back(fmt::format(
           "the piece of the mesh with element {} has no Dirichlet face and no reaction, so its "
           "source and boundary flux must balance; their net imbalance of {:.6g} was removed",
-          piece.front() + 1, net));
+          piece.elements.front() + 1, net));
     }
   }
   return warnings;
@@ -124,8 +127,7 @@ std::vector<std::string> FloatingPieces::warnings(const std::vector<Supply>& sup
 void FloatingPieces::remove_means(const Buffer<double>& u) const {
   for (const Piece& piece : pieces_) {
     const double mean =
-        sum_over(piece, [&](std::int32_t node) { return masses_[node] * u[node]; }) /
-        sum_over(piece, [&](std::int32_t node) { return masses_[node]; });
+        sum_over(piece, [&](std::int32_t node) { return masses_[node] * u[node]; }) / piece.volume;
     for_each_node(piece, [&](std::int32_t node) { u[node] -= mean; });
   }
 }

@@ -28,8 +28,10 @@ class FloatingPieces {
   void remove_means(const Buffer<double>& u) const;
 
  private:
-  /// Its elements, ascending. The nodes that they hold are the piece's.
-  using Piece = std::vector<std::int32_t>;
+  struct Piece {
+    std::vector<std::int32_t> elements;  ///< Ascending. The nodes that they hold are the piece's.
+    double volume = 0;
+  };
 
   template <class Visit>
   void for_each_node(const Piece& piece, Visit visit) const;
