@@ -21,6 +21,7 @@ target_link_libraries(lockstep PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
 add_subdirectory(src/coop)
 add_subdirectory(src/array)
+add_subdirectory(src/runtime)
 add_subdirectory(src/mesh)
 add_subdirectory(src/space)
 add_subdirectory(src/solve)

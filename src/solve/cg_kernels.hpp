@@ -13,9 +13,9 @@
 
 #include <lockstep/coop/exact_sum.hpp>
 
+#include "runtime/dispatch.hpp"
 #include "space/forms/number.hpp"
 #include "space/layout.hpp"
-#include "space/runtime/dispatch.hpp"
 
 namespace lockstep::internal {
 

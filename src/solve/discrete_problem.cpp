@@ -4,11 +4,11 @@
 
 #include <lockstep/error.hpp>
 
+#include "runtime/parallel.hpp"
 #include "solve/boundary.hpp"
 #include "solve/element_load.hpp"
 #include "solve/sampling.hpp"
 #include "space/node_sum.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep::internal {
 namespace {

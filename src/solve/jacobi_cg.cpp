@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "space/runtime/replay.hpp"
+#include "runtime/replay.hpp"
 
 namespace lockstep::internal {
 namespace {

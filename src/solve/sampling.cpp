@@ -8,7 +8,7 @@
 
 #include <lockstep/error.hpp>
 
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace lockstep::internal {
 namespace {

@@ -10,11 +10,11 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 
+#include "runtime/parallel.hpp"
 #include "solve/discrete_problem.hpp"
 #include "solve/floating_pieces.hpp"
 #include "solve/jacobi_cg.hpp"
 #include "solve/summary.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep {
 

@@ -8,8 +8,8 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "runtime/parallel.hpp"
 #include "solve/sampling.hpp"
-#include "space/runtime/parallel.hpp"
 #include "space/space_data.hpp"
 
 namespace lockstep {

@@ -10,10 +10,6 @@ target_sources(lockstep PRIVATE
   space.cpp
   reference/assemble.cpp
   reference/elements.cpp
-  runtime/buffer.cpp
-  runtime/execution.cpp
-  runtime/parallel.cpp
-  runtime/replay.cpp
   simd/assemble.cpp
   simd/contractions.cpp
   simd/elements.cpp

@@ -1,8 +1,8 @@
 // The second half of assembly: adds each node's copies to it, in ascending order of element.
 #pragma once
 
+#include "runtime/dispatch.hpp"
 #include "space/layout.hpp"
-#include "space/runtime/dispatch.hpp"
 
 namespace lockstep::internal {
 

@@ -6,7 +6,7 @@
 
 #include <lockstep/error.hpp>
 
-#include "space/runtime/buffer.hpp"
+#include "runtime/buffer.hpp"
 
 namespace lockstep::internal {
 

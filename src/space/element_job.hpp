@@ -14,11 +14,12 @@
 #include <cstdint>
 #include <variant>
 
+#include "runtime/dispatch.hpp"
 #include "space/basis.hpp"
+#include "space/dispatch_side.hpp"
 #include "space/forms/first_order.hpp"
 #include "space/forms/helmholtz.hpp"
 #include "space/layout.hpp"
-#include "space/runtime/dispatch.hpp"
 
 namespace lockstep::internal {
 

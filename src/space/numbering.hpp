@@ -6,8 +6,8 @@
 
 #include <lockstep/mesh.hpp>
 
+#include "runtime/buffer.hpp"
 #include "space/layout.hpp"
-#include "space/runtime/buffer.hpp"
 
 namespace lockstep::internal {
 

@@ -5,8 +5,8 @@
 
 #include <lockstep/operators.hpp>
 
+#include "runtime/buffer.hpp"
 #include "space/element_job.hpp"
-#include "space/runtime/buffer.hpp"
 
 namespace lockstep {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace lockstep::internal {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
+#include "runtime/buffer.hpp"
 #include "space/element_job.hpp"
-#include "space/runtime/buffer.hpp"
 #include "space/space_data.hpp"
 
 namespace lockstep::internal {

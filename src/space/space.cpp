@@ -9,7 +9,7 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 #include "space/space_data.hpp"
 
 namespace lockstep {

@@ -1,10 +1,10 @@
 // What only a GPU can show: its branch-free reciprocal, its tensor cores and its streams.
 #include <cmath>
 
+#include "runtime/replay.hpp"
+#include "runtime/side.hpp"
 #include "space/forms/number.hpp"
-#include "space/gpu/side.hpp"
 #include "space/operator_calls.hpp"
-#include "space/runtime/replay.hpp"
 #include "support/meshes.hpp"
 
 namespace lockstep::test {

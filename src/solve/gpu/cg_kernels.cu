@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "runtime/side.hpp"
 #include "space/forms/fold.hpp"
 #include "space/gpu/assemble.hpp"
-#include "space/gpu/side.hpp"
 
 namespace lockstep::internal {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <mutex>
 
+#include "runtime/parallel.hpp"
 #include "space/forms/fold.hpp"
 #include "space/reference/assemble.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep::internal {
 namespace {

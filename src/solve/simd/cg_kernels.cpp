@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "runtime/parallel.hpp"
 #include "space/forms/fold.hpp"
-#include "space/runtime/parallel.hpp"
 #include "space/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

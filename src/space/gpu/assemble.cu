@@ -1,7 +1,7 @@
 #include "space/assemble.hpp"
 
+#include "runtime/side.hpp"
 #include "space/gpu/assemble.hpp"
-#include "space/gpu/side.hpp"
 
 namespace lockstep::internal {
 namespace {

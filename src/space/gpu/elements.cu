@@ -1,5 +1,5 @@
+#include "runtime/side.hpp"
 #include "space/element_job.hpp"
-#include "space/gpu/side.hpp"
 #include "space/gpu/staged_cdtp.hpp"
 
 namespace lockstep::internal {

@@ -2,8 +2,8 @@
 // forms/.
 #pragma once
 
+#include "runtime/side.hpp"
 #include "space/gpu/line_kernel.hpp"
-#include "space/gpu/side.hpp"
 #include "space/gpu/tensor_kernel.hpp"
 #include "space/gpu/tuning.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <lockstep/coop/bulk_copy.hpp>
 
+#include "runtime/side.hpp"
 #include "space/gpu/fragments.hpp"
-#include "space/gpu/side.hpp"
 
 namespace lockstep::internal::gpu {
 namespace {

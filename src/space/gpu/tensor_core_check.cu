@@ -5,8 +5,8 @@
 #include <map>
 #include <mutex>
 
-#include "space/gpu/side.hpp"
-#include "space/runtime/buffer.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/side.hpp"
 
 namespace lockstep::internal::gpu {
 namespace {

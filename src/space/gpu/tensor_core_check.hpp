@@ -1,6 +1,6 @@
 #pragma once
 
-#include "space/runtime/dispatch.hpp"
+#include "runtime/dispatch.hpp"
 
 namespace lockstep::internal::gpu {
 

@@ -1,7 +1,7 @@
 #include "space/reference/assemble.hpp"
 
+#include "runtime/parallel.hpp"
 #include "space/assemble.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep::internal {
 

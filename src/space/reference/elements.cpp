@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "runtime/parallel.hpp"
 #include "space/element_job.hpp"
 #include "space/forms/fold.hpp"
 #include "space/gather.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep::internal {
 namespace {

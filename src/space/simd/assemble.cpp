@@ -1,6 +1,6 @@
 #include "space/assemble.hpp"
 
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 #include "space/simd/targets.hpp"
 
 #undef HWY_TARGET_INCLUDE

@@ -1,5 +1,5 @@
 // Contractions of an element along r, s and t, as small matrix products held in registers.
-#include "space/runtime/dispatch.hpp"
+#include "space/dispatch_side.hpp"
 #include "space/simd/sided.hpp"
 #include "space/simd/targets.hpp"
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <vector>
 
+#include "runtime/parallel.hpp"
 #include "space/element_job.hpp"
 #include "space/forms/fold.hpp"
-#include "space/runtime/parallel.hpp"
 #include "space/simd/sided.hpp"
 #include "space/simd/targets.hpp"
 

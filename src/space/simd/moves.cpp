@@ -1,5 +1,5 @@
+#include "space/dispatch_side.hpp"
 #include "space/gather.hpp"
-#include "space/runtime/dispatch.hpp"
 #include "space/simd/sided.hpp"
 
 namespace lockstep::internal::simd {

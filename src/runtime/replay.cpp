@@ -1,4 +1,4 @@
-#include "space/runtime/replay.hpp"
+#include "runtime/replay.hpp"
 
 #include <memory>
 

@@ -1,4 +1,4 @@
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 #include <algorithm>
 #include <exception>

@@ -1,11 +1,7 @@
-// From a run-time backend or order to the code compiled for it.
+// From a run-time backend to the code compiled for it.
 #pragma once
 
-#include <type_traits>
-#include <utility>
-
 #include <lockstep/execution.hpp>
-#include <lockstep/space.hpp>
 
 namespace lockstep::internal {
 
@@ -24,15 +20,6 @@ void dispatch(const Execution& execution, const Work& work) {
   if (execution.backend == Backend::cuda) return work(OnCuda{execution});
 #endif
   work(OnSimd{execution});
-}
-
-inline constexpr int max_side = max_order + 1;
-
-/// Calls `work(std::integral_constant<int, n>{})` for elements of n points a side.
-template <int candidate = 2, class Work>
-void dispatch_side(int n, const Work& work) {
-  if (n == candidate) return work(std::integral_constant<int, candidate>{});
-  if constexpr (candidate < max_side) dispatch_side<candidate + 1>(n, work);
 }
 
 }  // namespace lockstep::internal

@@ -6,7 +6,7 @@
 
 #include <lockstep/coop.hpp>
 
-#include "space/runtime/dispatch.hpp"
+#include "runtime/dispatch.hpp"
 
 namespace lockstep::internal::gpu {
 

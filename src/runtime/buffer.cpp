@@ -1,4 +1,4 @@
-#include "space/runtime/buffer.hpp"
+#include "runtime/buffer.hpp"
 
 #include <cstdlib>
 #include <cstring>
@@ -9,7 +9,7 @@
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
-#include "space/runtime/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace lockstep::internal {
 namespace {

@@ -9,8 +9,8 @@
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
+#include "runtime/parallel.hpp"
 #include "space/gpu/tensor_core_check.hpp"
-#include "space/runtime/parallel.hpp"
 
 namespace lockstep {
 

@@ -1,0 +1,1 @@
+target_sources(lockstep PRIVATE buffer.cpp execution.cpp parallel.cpp replay.cpp)
