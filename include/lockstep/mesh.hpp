@@ -7,4 +7,5 @@
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/matching.hpp>
 #include <lockstep/mesh/mesh.hpp>
+#include <lockstep/mesh/nodal.hpp>
 #include <lockstep/mesh/topology.hpp>

@@ -6,6 +6,7 @@
 
 #include <lockstep/coop/float_mode.hpp>
 
+#include "mesh/points.hpp"
 #include "mesh/refuse.hpp"
 
 namespace lockstep {
@@ -13,11 +14,6 @@ namespace {
 
 /// As a fraction of the nearest edge's length: far above rounding, far below any real gap.
 constexpr double relative_tolerance = 0.01;
-
-double distance(const Point& a, const Point& b) {
-  const Point step{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-  return std::sqrt(step[0] * step[0] + step[1] * step[1] + step[2] * step[2]);
-}
 
 double corner_tolerance(const Mesh& mesh, std::int64_t element, int corner) {
   const auto& corners = mesh.corners[element];

@@ -3,6 +3,7 @@ lockstep_add_tests(mesh
   labels_test.cpp
   load_test.cpp
   nmsh_test.cpp
+  nodal_test.cpp
   re2_test.cpp
   real_meshes_test.cpp
   topology_test.cpp)

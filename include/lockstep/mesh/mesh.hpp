@@ -37,6 +37,23 @@ struct CurvedEdge {
   double radius = 0;  ///< Positive if the arc bulges to the right, seen from above.
 };
 
+/// A face that lies on a sphere, as its corners must. Its edges are great circles.
+struct SphereFace {
+  std::int32_t element = 0;
+  int face = 0;
+  Point centre{};
+  double radius = 0;
+};
+
+/// Elements that are each the polynomial through a tensor product of points. Their `Mesh::corners`
+/// must equal the corner points; `add_nodal_geometry` sees to that.
+struct NodalGeometry {
+  std::vector<double> nodes;  ///< 2 to 16 reference points, from -1 to 1 and symmetric about 0.
+  std::vector<std::int32_t> elements;  ///< Ascending.
+  std::vector<Point> points;           ///< `nodes.size()` cubed for each element, r fastest.
+  bool single_precision = false;       ///< Whether the points were rounded to `float`.
+};
+
 /// Two outer faces that count as one.
 struct PeriodicPair {
   ElementFace face;
@@ -59,7 +76,19 @@ struct Mesh {
   std::vector<std::array<std::int32_t, 8>> vertices;
   std::vector<CurvedEdge> curved_edges;  ///< In ascending order of element.
   std::vector<PeriodicPair> periodic_pairs;
-  std::vector<Label> labels;  ///< In the order in which they are reported.
+  std::vector<Label> labels;               ///< In the order in which they are reported.
+  std::vector<SphereFace> sphere_faces{};  ///< In ascending order of element.
+  /// An element is in at most one of these, and then has no curved edges or sphere faces.
+  std::vector<NodalGeometry> nodal{};
+
+  /// 2 if the file has quadrilaterals. They are then one periodic layer, with t along z.
+  int dimension = 3;
+  /// The file's own number for each element, where it has such; otherwise empty.
+  std::vector<std::int64_t> element_tags{};
+  /// The elements whose r runs against the file's, because they were left-handed there. Ascending.
+  std::vector<std::int32_t> mirrored_elements{};
+  /// What a user should know about how the file was taken, such as repairs. One sentence each.
+  std::vector<std::string> notes{};
 
   std::int64_t element_count() const { return static_cast<std::int64_t>(corners.size()); }
 };
