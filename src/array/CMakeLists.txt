@@ -1,4 +1,5 @@
 target_sources(lockstep PRIVATE host.cpp simd.cpp)
+lockstep_add_kernels(tensor_core_check.cu)
 target_link_libraries(lockstep PRIVATE PkgConfig::highway)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep PRIVATE device.cu stream_scratch.cpp)

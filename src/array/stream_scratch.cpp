@@ -6,6 +6,8 @@
 
 #include <lockstep/coop/device.hpp>
 
+#include "array/relaxed_capture.hpp"
+
 namespace lockstep::array::backend {
 namespace {
 
@@ -15,16 +17,11 @@ cudaMemPool_t create_pool(int device) {
   properties.location = {cudaMemLocationTypeDevice, device};
   std::uint64_t keep_everything = UINT64_MAX;
 
-  // The first call may come while a graph is being captured, which would forbid these two.
-  cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-  check_cuda(cudaThreadExchangeStreamCaptureMode(&mode), "relaxing stream capture");
+  const RelaxedCapture relaxed;  // The first call may come while a graph is being captured.
   cudaMemPool_t pool = nullptr;
-  cudaError_t status = cudaMemPoolCreate(&pool, &properties);
-  if (status == cudaSuccess) {
-    status = cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything);
-  }
-  check_cuda(cudaThreadExchangeStreamCaptureMode(&mode), "restoring stream capture");
-  check_cuda(status, "creating a pool of GPU memory");
+  check_cuda(cudaMemPoolCreate(&pool, &properties), "creating a pool of GPU memory");
+  check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything),
+             "configuring a pool of GPU memory");
   return pool;
 }
 

@@ -9,8 +9,8 @@
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
+#include "array/tensor_core_check.hpp"
 #include "runtime/parallel.hpp"
-#include "space/gpu/tensor_core_check.hpp"
 
 namespace lockstep {
 
@@ -64,7 +64,7 @@ Execution resolve(const Execution& wanted) {
         "results");
   }
   execution.tensor_cores =
-      wanted.tensor_cores && gpu::tensor_cores_chain_exactly(OnCuda{execution});
+      wanted.tensor_cores && array::backend::tensor_cores_chain_exactly(on_device);
   return execution;
 #else
   throw DeviceError(

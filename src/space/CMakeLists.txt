@@ -26,6 +26,5 @@ lockstep_add_kernels(
   gpu/forms/helmholtz_trilinear.cu
   gpu/forms/weak_divergence.cu
   gpu/forms/weak_gradient.cu
-  gpu/staged_cdtp.cu
-  gpu/tensor_core_check.cu)
+  gpu/staged_cdtp.cu)
 target_link_libraries(lockstep PRIVATE PkgConfig::highway)

@@ -2,6 +2,7 @@
 #include "array/expected.hpp"
 #include "array/reduce_kernels.hpp"
 #include "array/scan_kernel.hpp"
+#include "array/tensor_core_check.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -105,6 +106,10 @@ TEST(EmulatedArrays, AScanTileGetsTheSameBitsWhicheverFinishedGroupItFinds) {
            Kernel{in.data(), again.data(), std::ssize(in), Scan::inclusive, board});
     ASSERT_TRUE(same_bits(again, first)) << group;
   }
+}
+
+TEST(TensorCores, TheCheckAcceptsAChainOfMultiplyAdds) {
+  EXPECT_TRUE(tensor_cores_chain_exactly(shuffled));
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <lockstep/formula.hpp>
 
 #include "space/assemble.hpp"
-#include "space/gpu/tensor_core_check.hpp"
 #include "space/node_sum.hpp"
 #include "support/backends.hpp"
 #include "support/meshes.hpp"
@@ -155,10 +154,6 @@ TEST(TensorCores, EmulateExecutesMatrixInstructions) {
 }
 
 TEST(TensorCores, TheFallbackExecutesNone) { EXPECT_EQ(emulated_matrix_instructions(false), 0); }
-
-TEST(TensorCores, TheCheckAcceptsAChainOfMultiplyAdds) {
-  EXPECT_TRUE(gpu::tensor_cores_chain_exactly(OnEmulator{{Backend::emulate, 1}}));
-}
 
 }  // namespace
 }  // namespace lockstep::test

@@ -1,15 +1,24 @@
-#include "space/gpu/tensor_core_check.hpp"
+#include "array/tensor_core_check.hpp"
 
 #include <bit>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <mutex>
 
-#include "runtime/buffer.hpp"
-#include "runtime/side.hpp"
+#include <lockstep/coop/atomics.hpp>
+#include <lockstep/coop/launch.hpp>
+#include <lockstep/coop/matrix.hpp>
 
-namespace lockstep::internal::gpu {
+#ifdef __CUDACC__
+#include "array/relaxed_capture.hpp"
+#include "array/stream_scratch.hpp"
+#endif
+
+namespace lockstep::array::backend {
 namespace {
+
+constexpr int trials = 96;
 
 /// Multiplies fragments both ways, and counts the entries that differ.
 struct CompareUnits {
@@ -57,27 +66,44 @@ struct CompareUnits {
   }
 };
 
-bool run_comparison(const OnThisSide& on) {
-  constexpr int trials = 96;
-  const Buffer<std::uint32_t> failures(on, 1);
-  launch_over(on, trials, 1, 0, CompareUnits{failures.data()});
-  return failures.on(host_side(on))[0] == 0;
+#ifdef __CUDACC__
+/// On a stream of its own, because it waits for the answer.
+bool compare_on_gpu() {
+  const RelaxedCapture relaxed;
+  Stream stream = nullptr;
+  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+  const std::unique_ptr<CUstream_st, cudaError_t (*)(Stream)> owner(stream, cudaStreamDestroy);
+  const StreamScratch counter(sizeof(std::uint32_t), stream);
+  counter.fill(0);
+  launch(on_device, {.blocks = trials, .threads = lane::width, .stream = stream},
+         CompareUnits{counter.as<std::uint32_t>()});
+  std::uint32_t failures = 0;
+  check_cuda(cudaMemcpyAsync(&failures, counter.as<std::uint32_t>(), sizeof failures,
+                             cudaMemcpyDeviceToHost, stream),
+             "testing the tensor cores");
+  check_cuda(cudaStreamSynchronize(stream), "testing the tensor cores");
+  return failures == 0;
 }
+#endif
 
 }  // namespace
 
-bool tensor_cores_chain_exactly(const OnThisSide& on) {
 #ifdef __CUDACC__
+bool tensor_cores_chain_exactly(OnDevice /*device*/) {
   static std::mutex mutex;
   static std::map<int, bool> verdicts;
   int device = 0;
   check_cuda(cudaGetDevice(&device), "finding the current GPU");
   const std::lock_guard lock(mutex);
-  if (!verdicts.contains(device)) verdicts[device] = run_comparison(on);
+  if (!verdicts.contains(device)) verdicts.emplace(device, compare_on_gpu());
   return verdicts[device];
-#else
-  return run_comparison(on);
-#endif
 }
+#else
+bool tensor_cores_chain_exactly(const OnHost& host) {
+  std::uint32_t failures = 0;
+  launch(host, {.blocks = trials, .threads = lane::width}, CompareUnits{&failures});
+  return failures == 0;
+}
+#endif
 
-}  // namespace lockstep::internal::gpu
+}  // namespace lockstep::array::backend
