@@ -12,6 +12,7 @@ endfunction()
 
 add_subdirectory(coop)
 add_subdirectory(array)
+add_subdirectory(exchange)
 add_subdirectory(mesh)
 add_subdirectory(space)
 add_subdirectory(solve)

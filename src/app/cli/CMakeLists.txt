@@ -1,5 +1,14 @@
+# The benchmarks and the tests start their ranks in the same way.
+add_library(lockstep-ranks STATIC ranks.cpp)
+lockstep_configure_target(lockstep-ranks)
+target_link_libraries(lockstep-ranks PUBLIC lockstep PRIVATE fmt::fmt Threads::Threads)
+if(LOCKSTEP_HAS_CUDA)
+  target_link_libraries(lockstep-ranks PRIVATE CUDA::cudart_static)
+endif()
+
 add_executable(lockstep-cli
   main.cpp mesh_command.cpp outputs.cpp report.cpp solve_command.cpp verify_command.cpp)
 lockstep_configure_target(lockstep-cli)
 set_target_properties(lockstep-cli PROPERTIES OUTPUT_NAME lockstep)
 target_link_libraries(lockstep-cli PRIVATE lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(lockstep-cli PRIVATE lockstep-ranks)

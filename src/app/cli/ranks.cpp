@@ -1,0 +1,167 @@
+#include "app/cli/ranks.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <optional>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include <lockstep/coop/device.hpp>
+
+#include "exchange/collectives.hpp"
+#include "exchange/modules.hpp"
+#include "exchange/network.hpp"
+
+namespace lockstep::cli {
+
+using namespace internal;
+using namespace std::chrono_literals;
+
+namespace {
+
+using Command = std::function<ExitStatus(const Communicator&)>;
+
+/// Time enough for a launcher to end all ranks once one has failed.
+constexpr auto launcher_delay = 3s;
+
+/// As Open MPI, PMIx, MPICH and srun tell it. A batch script has SLURM_PROCID too, but no step.
+std::optional<int> launched_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
+    if (const char* rank = std::getenv(name)) return std::atoi(rank);
+  }
+  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
+  const char* rank = std::getenv("SLURM_PROCID");
+  if (tasks != nullptr && rank != nullptr && std::atoi(tasks) > 1) return std::atoi(rank);
+  return std::nullopt;
+}
+
+void say(const char* message) { std::fprintf(stderr, "lockstep: %s\n", message); }
+
+ExitStatus say_current_exception() {
+  try {
+    throw;
+  } catch (const InputError& error) {
+    say(error.what());
+    return ExitStatus::bad_input;
+  } catch (const std::bad_alloc&) {
+    say("out of memory");
+  } catch (const std::exception& error) {
+    say(error.what());
+  }
+  return ExitStatus::failed;
+}
+
+/// For ranks that cannot reach each other. Rank 0 speaks and exits, and so has the launcher end the
+/// rest. If that does not happen, rank 0 is the silent one, and rank 1 speaks.
+[[noreturn]] void exit_in_turn(const std::string& message, ExitStatus status) {
+  const int turn = std::min(launched_rank().value_or(0), 2);
+  std::this_thread::sleep_for(turn * launcher_delay);
+  if (turn < 2 && !message.empty()) say(message.c_str());
+  std::_Exit(static_cast<int>(status));
+}
+
+/// For the calls of MPI that only the main thread may make, and that wait without a deadline.
+void run_or_exit(const std::function<void()>& call, double seconds, const std::string& message,
+                 ExitStatus status) {
+  std::jthread watchdog;
+  std::promise<void> finished;  // Its destruction releases the watchdog.
+  watchdog = std::jthread([&, released = finished.get_future()] {
+    for (Stopwatch clock; released.wait_for(50ms) != std::future_status::ready;) {
+      if (clock.seconds() > seconds) exit_in_turn(message, status);
+    }
+  });
+  call();
+}
+
+double patience(const RankOptions& options) { return std::max(30.0, 3 * options.timeout_seconds); }
+
+void choose_gpu([[maybe_unused]] const Communicator& ranks) {
+#if LOCKSTEP_HAS_CUDA
+  if (!device_available()) return;
+  int gpus = 0;
+  check_cuda(cudaGetDeviceCount(&gpus), "counting the GPUs");
+  check_cuda(cudaSetDevice(ranks.rank_on_node() % gpus), "choosing a GPU");
+#endif
+}
+
+CommunicatorOptions parse(const RankOptions& options) {
+  const CommunicatorOptions parsed{parse_transport(options.transport), options.timeout_seconds};
+  check_options(parsed);
+  return parsed;
+}
+
+ExitStatus run_and_flush(const Command& command, const Communicator& ranks) {
+  const ExitStatus status = command(ranks);
+  if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
+  return status;
+}
+
+ExitStatus end_failed_run(const Communicator& ranks, const Failure& failure,
+                          const RankOptions& options) {
+  const ExitStatus status =
+      failure.kind == Failure::Kind::input ? ExitStatus::bad_input : ExitStatus::failed;
+  Watch& watch = ranks.network()->watch();
+  if (watch.wire_is_lost()) exit_in_turn(failure.text, status);
+  const Watch::Ending ending = watch.settle(failure);
+  if (ending.speaks) say(failure.text.c_str());
+  if (ending.all_ranks_came) {
+    run_or_exit([] { mpi_module().finish(); }, patience(options), "", status);
+    return status;
+  }
+  if (!ending.speaks) std::this_thread::sleep_for(launcher_delay);
+  run_or_exit([&] { mpi_module().abort(static_cast<int>(status)); }, 10, "", status);
+  std::_Exit(static_cast<int>(status));
+}
+
+ExitStatus run_launched(const Communicator& ranks, const RankOptions& options, bool use_gpu,
+                        const Command& command) {
+  std::int64_t status = 0;
+  try {
+    collectively(ranks, [&] {
+      together(ranks, [&] {
+        if (use_gpu) choose_gpu(ranks);
+        if (ranks.options().transport != Transport::nvshmem) return;
+        if (use_gpu && device_available()) return;
+        throw InputError("the nvshmem transport needs the cuda backend and a GPU");
+      });
+      status = static_cast<int>(run_and_flush(command, ranks));
+      all_reduce(ranks, {&status, 1}, Reduction::max);
+    });
+  } catch (...) {
+    if (ranks.size() > 1) {
+      const Round round = ranks.network()->round();
+      return end_failed_run(ranks, Failure::of_current_exception(ranks.rank(), round), options);
+    }
+    status = static_cast<int>(say_current_exception());
+  }
+  run_or_exit([] { mpi_module().finish(); }, patience(options),
+              "a rank stopped answering after the last round, while MPI was ending",
+              ExitStatus::failed);
+  return static_cast<ExitStatus>(status);
+}
+
+}  // namespace
+
+ExitStatus run_on_ranks(const RankOptions& options, bool use_gpu, const Command& command) {
+  try {
+    const CommunicatorOptions parsed = parse(options);
+    if (!launched_rank()) return run_and_flush(command, Communicator{});
+    int world = 0;
+    run_or_exit([&] { world = mpi_module().start(); }, patience(options),
+                "a rank stopped answering before the first round, while MPI was starting",
+                ExitStatus::failed);
+    return run_launched(Communicator::from_fortran(world, parsed), options, use_gpu, command);
+  } catch (const std::exception& error) {
+    if (!launched_rank()) return say_current_exception();
+    const bool bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
+    exit_in_turn(error.what(), bad_input ? ExitStatus::bad_input : ExitStatus::failed);
+  }
+}
+
+bool is_first_process() { return launched_rank().value_or(0) == 0; }
+
+}  // namespace lockstep::cli

@@ -1,0 +1,53 @@
+// One exchange's buffers and rounds, in a backend's memory. Its user packs and unpacks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <lockstep/communicator.hpp>
+#include <lockstep/execution.hpp>
+
+#include "exchange/routes.hpp"
+
+namespace lockstep::internal {
+
+/// Where to pack. A kernel picks the half when it runs, so that a graph can replay it.
+struct SendBuffer {
+  std::byte* halves[2];
+  const std::uint64_t* finished_rounds;
+
+  template <class T>
+  LOCKSTEP_DEVICE T* items() const {
+    return reinterpret_cast<T*>(halves[(*finished_rounds + 1) % 2]);
+  }
+};
+
+/// A round is: pack into `send_buffer`, `push`, `await`, unpack from `slabs`, `release`.
+class Channel {
+ public:
+  virtual ~Channel() = default;
+
+  virtual SendBuffer send_buffer() const = 0;
+  virtual const std::byte* slabs() const = 0;
+
+  virtual void push(const Execution& execution, int item_bytes) = 0;
+  virtual void await(const Execution& execution) = 0;
+  virtual void release(const Execution& execution) = 0;
+
+  /// Whether the three steps only enqueue kernels.
+  virtual bool is_stream_ordered() const { return false; }
+};
+
+/// Chooses the transport. Collective; null for a process alone.
+std::unique_ptr<Channel> open_channel(const Communicator& communicator, const Execution& resolved,
+                                      const std::vector<Traffic>& traffic, int largest_item_bytes);
+
+/// Throws InputError unless an exchange that was set up for `made_for` can run on `execution`.
+void check_same_memory(const Execution& made_for, const Execution& execution);
+
+/// Waits for the stream while answering other ranks, and throws if an exchange on it gave up.
+void finish_stream(const Communicator& communicator, const Execution& execution);
+
+}  // namespace lockstep::internal

@@ -1,0 +1,106 @@
+// Calls that all ranks make together. Each has a deadline, and is trivial for a process alone.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <type_traits>
+#include <vector>
+
+#include <lockstep/communicator.hpp>
+#include <lockstep/coop/exact_sum.hpp>
+
+namespace lockstep::internal {
+
+enum class Reduction { sum, min, max };
+
+void barrier(const Communicator& communicator);
+
+/// In place, without allocating. Sums wrap.
+void all_reduce(const Communicator& communicator, std::span<std::int64_t> values,
+                Reduction reduction);
+/// Merges each sum with its fellows on the other ranks, by one integer all-reduce.
+void all_reduce(const Communicator& communicator, std::span<ExactSum> sums);
+
+/// In place, without allocating: rank r gives the values from offsets[r] to offsets[r + 1].
+void all_gather(const Communicator& communicator, std::span<const std::int64_t> offsets,
+                std::span<double> values);
+
+/// The same calls on bytes, for the templates below.
+namespace untyped {
+
+using Bytes = std::span<std::byte>;
+using ConstBytes = std::span<const std::byte>;
+
+template <class T>
+  requires std::is_trivially_copyable_v<T>
+Bytes bytes_of(std::vector<T>& values) {
+  return std::as_writable_bytes(std::span(values));
+}
+
+/// Where each rank's items start if all are laid end to end, and their total.
+std::vector<std::int64_t> offsets_of(const Communicator& communicator, std::int64_t own_count);
+void all_gather(const Communicator& communicator, std::span<const std::int64_t> offsets,
+                std::size_t item_bytes, Bytes all);
+void gather(const Communicator& communicator, std::span<const std::int64_t> offsets,
+            std::size_t item_bytes, ConstBytes own, Bytes all);
+void broadcast(const Communicator& communicator, Bytes bytes);
+/// From what this rank has for each rank to what each has for it.
+std::vector<std::int64_t> transpose(const Communicator& communicator,
+                                    const std::vector<std::int64_t>& for_each_rank);
+void all_to_all(const Communicator& communicator, const std::vector<ConstBytes>& out,
+                const std::vector<Bytes>& in);
+
+}  // namespace untyped
+
+/// All ranks' values, in rank order.
+template <class T>
+std::vector<T> all_gather(const Communicator& communicator, const std::vector<T>& own) {
+  const auto offsets = untyped::offsets_of(communicator, std::ssize(own));
+  std::vector<T> all(offsets.back());
+  std::copy(own.begin(), own.end(), all.begin() + offsets[communicator.rank()]);
+  untyped::all_gather(communicator, offsets, sizeof(T), untyped::bytes_of(all));
+  return all;
+}
+
+/// The same on rank 0, and nothing elsewhere.
+template <class T>
+std::vector<T> gather(const Communicator& communicator, const std::vector<T>& own) {
+  const auto offsets = untyped::offsets_of(communicator, std::ssize(own));
+  std::vector<T> all(communicator.rank() == 0 ? offsets.back() : 0);
+  untyped::gather(communicator, offsets, sizeof(T), std::as_bytes(std::span(own)),
+                  untyped::bytes_of(all));
+  return all;
+}
+
+/// Gives every rank the values of rank 0, however many.
+template <class T>
+void broadcast(const Communicator& communicator, std::vector<T>& values) {
+  std::size_t count = values.size();
+  untyped::broadcast(communicator, std::as_writable_bytes(std::span(&count, 1)));
+  values.resize(count);
+  untyped::broadcast(communicator, untyped::bytes_of(values));
+}
+
+/// Returns what each rank had for this one.
+template <class T>
+std::vector<std::vector<T>> all_to_all(const Communicator& communicator,
+                                       const std::vector<std::vector<T>>& for_each_rank) {
+  std::vector<std::int64_t> counts;
+  std::vector<untyped::ConstBytes> out;
+  for (const std::vector<T>& values : for_each_rank) {
+    counts.push_back(std::ssize(values));
+    out.push_back(std::as_bytes(std::span(values)));
+  }
+  counts = untyped::transpose(communicator, counts);
+  std::vector<std::vector<T>> from_each_rank(counts.size());
+  std::vector<untyped::Bytes> in(counts.size());
+  for (std::size_t rank = 0; rank < counts.size(); ++rank) {
+    from_each_rank[rank].resize(counts[rank]);
+    in[rank] = untyped::bytes_of(from_each_rank[rank]);
+  }
+  untyped::all_to_all(communicator, out, in);
+  return from_each_rank;
+}
+
+}  // namespace lockstep::internal

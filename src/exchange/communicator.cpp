@@ -1,0 +1,79 @@
+#include <lockstep/communicator.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "exchange/modules.hpp"
+#include "exchange/network.hpp"
+#include "runtime/parallel.hpp"
+
+namespace lockstep {
+
+using namespace internal;
+
+namespace {
+
+constexpr std::array<std::pair<Transport, std::string_view>, 4> names{{
+    {Transport::automatic, "auto"},
+    {Transport::mpi, "mpi"},
+    {Transport::nvshmem, "nvshmem"},
+    {Transport::two_sided, "two-sided"},
+}};
+
+}  // namespace
+
+std::string_view transport_name(Transport transport) {
+  const auto* found = std::ranges::find(names, transport, [](auto& pair) { return pair.first; });
+  if (found != names.end()) return found->second;
+  throw InputError(fmt::format("there is no transport number {}", static_cast<int>(transport)));
+}
+
+Transport parse_transport(std::string_view name) {
+  const auto* found = std::ranges::find(names, name, [](auto& pair) { return pair.second; });
+  if (found != names.end()) return found->first;
+  throw InputError(
+      fmt::format("unknown transport '{}': choose auto, mpi, nvshmem or two-sided", name));
+}
+
+Communicator::Communicator(std::shared_ptr<Network> network)
+    : rank_(network->wire()->rank()),
+      size_(network->wire()->size()),
+      network_(std::move(network)) {}
+
+Communicator Communicator::from_fortran(int handle, const CommunicatorOptions& options) {
+  check_options(options);
+  return connect(mpi_module().open(handle), options);
+}
+
+int Communicator::rank_on_node() const {
+  if (!network_) return 0;
+  return static_cast<int>(std::ranges::find(network_->node, rank_) - network_->node.begin());
+}
+
+int Communicator::ranks_on_node() const {
+  return network_ ? static_cast<int>(network_->node.size()) : 1;
+}
+
+CommunicatorOptions Communicator::options() const {
+  return network_ ? network_->options() : CommunicatorOptions{};
+}
+
+int Communicator::default_threads() const {
+  const int allowed = resolve_threads(0);
+  if (size_ == 1 || std::getenv("OMP_NUM_THREADS") != nullptr) return allowed;
+  return std::min(allowed, network_->share_of_cores);
+}
+
+void Communicator::abandon(std::string_view reason) const {
+  if (size_ == 1) return;
+  const Round round = network_->round();
+  network_->watch().announce(
+      {Failure::Kind::peer, rank_, round.number,
+       fmt::format("rank {} gave up in {}: {}", rank_, round.text(), reason)});
+}
+
+}  // namespace lockstep

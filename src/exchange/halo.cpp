@@ -1,0 +1,63 @@
+#include "exchange/halo.hpp"
+
+#include "exchange/channel.hpp"
+#include "exchange/network.hpp"
+#include "exchange/passes.hpp"
+#include "runtime/buffer.hpp"
+
+namespace lockstep::internal {
+
+struct Halo::State {
+  Communicator communicator;
+  Execution execution;
+  std::unique_ptr<Channel> channel;
+  Buffer<std::int32_t> sent;
+  Buffer<std::int32_t> received;
+};
+
+Halo::Halo(const Communicator& communicator, const Execution& resolved,
+           const std::vector<HaloPeer>& peers) {
+  collectively(communicator, [&] {
+    std::vector<Traffic> traffic;
+    std::vector<std::int32_t> sent;
+    std::vector<std::int32_t> received;
+    for (const HaloPeer& peer : peers) {
+      traffic.push_back({peer.rank, std::ssize(peer.sent), std::ssize(peer.received)});
+      sent.insert(sent.end(), peer.sent.begin(), peer.sent.end());
+      received.insert(received.end(), peer.received.begin(), peer.received.end());
+    }
+    auto channel = open_channel(communicator, resolved, traffic, sizeof(double));
+    if (communicator.size() == 1) return;
+    state_ = std::make_shared<State>(State{communicator, resolved, std::move(channel),
+                                           Buffer<std::int32_t>::copy_of(resolved, sent),
+                                           Buffer<std::int32_t>::copy_of(resolved, received)});
+    finish_stream(communicator, resolved);
+  });
+}
+
+void Halo::begin(const Execution& execution, const double* first, const double* second) const {
+  if (!state_) return;
+  check_same_memory(state_->execution, execution);
+  Channel& channel = *state_->channel;
+  run_pass(execution, state_->sent.size(),
+           PackPlaces{state_->sent.data(), first, second, channel.send_buffer()});
+  channel.push(execution, sizeof(double));
+}
+
+void Halo::end(const Execution& execution, double* first, double* second) const {
+  if (!state_) return;
+  Channel& channel = *state_->channel;
+  channel.await(execution);
+  const auto* slabs = reinterpret_cast<const double*>(channel.slabs());
+  run_pass(execution, state_->received.size(),
+           UnpackPlaces{state_->received.data(), slabs, first, second});
+  channel.release(execution);
+}
+
+void Halo::check() const {
+  if (state_) state_->communicator.network()->watch().check();
+}
+
+bool Halo::is_stream_ordered() const { return !state_ || state_->channel->is_stream_ordered(); }
+
+}  // namespace lockstep::internal

@@ -1,0 +1,90 @@
+// Shared windows and files, over MPI.
+#pragma once
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "exchange/mpi/checked.hpp"
+#include "exchange/wire.hpp"
+
+namespace lockstep::internal::mpi {
+
+class Window : public SharedWindow {
+ public:
+  /// `ranks` are the members of `node`, as the wire numbers them.
+  Window(MPI_Comm node, const std::vector<int>& ranks, int own_rank, std::size_t bytes)
+      : own_rank_(own_rank), parts_(ranks.back() + 1) {
+    MPI_Info each_near_its_core = MPI_INFO_NULL;
+    check(MPI_Info_create(&each_near_its_core));
+    check(MPI_Info_set(each_near_its_core, "alloc_shared_noncontig", "true"));
+    void* part = nullptr;
+    const int status = MPI_Win_allocate_shared(static_cast<MPI_Aint>(bytes + alignment), 1,
+                                               each_near_its_core, node, &part, &window_);
+    MPI_Info_free(&each_near_its_core);
+    check(status);
+
+    for (int member = 0; member < std::ssize(ranks); ++member) {
+      MPI_Aint size = 0;
+      int unit = 0;
+      check(MPI_Win_shared_query(window_, member, &size, &unit, &part));
+      // Mappings start on pages, so every process skips the same bytes.
+      const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(part) % alignment;
+      parts_[ranks[member]] = static_cast<std::byte*>(part) + skipped;
+    }
+    std::memset(parts_[own_rank], 0, bytes);
+  }
+
+  std::byte* own() const override { return parts_[own_rank_]; }
+  void free() override { check(MPI_Win_free(&window_)); }
+
+  void put(int rank, std::size_t offset, std::span<const std::byte> source, std::size_t signal,
+           std::uint64_t value) override {
+    std::ranges::copy(source, parts_[rank] + offset);
+    auto* word = reinterpret_cast<std::uint64_t*>(parts_[rank] + signal);
+    __atomic_store_n(word, value, __ATOMIC_RELEASE);
+  }
+
+ private:
+  static constexpr std::size_t alignment = 128;
+
+  int own_rank_;
+  std::vector<std::byte*> parts_;
+  MPI_Win window_ = MPI_WIN_NULL;
+};
+
+/// Opened by this rank alone, so that neither opening nor closing waits for another.
+class File : public OpenFile {
+ public:
+  explicit File(const std::string& path) {
+    check(MPI_File_open(MPI_COMM_SELF, path.c_str(), MPI_MODE_WRONLY, MPI_INFO_NULL, &file_));
+    MPI_File_set_errhandler(file_, MPI_ERRORS_RETURN);
+  }
+  ~File() override {
+    if (file_ != MPI_FILE_NULL && is_running()) MPI_File_close(&file_);
+  }
+
+  std::size_t write_at(std::int64_t offset, std::span<const std::byte> bytes) override {
+    MPI_Status status{};
+    check(MPI_File_write_at(file_, offset, bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE,
+                            &status));
+    int written = 0;
+    check(MPI_Get_count(&status, MPI_BYTE, &written));
+    return std::clamp<std::int64_t>(written, 0, std::ssize(bytes));
+  }
+
+  std::int64_t close() override {
+    MPI_Offset size = 0;
+    check(MPI_File_sync(file_));
+    check(MPI_File_get_size(file_, &size));
+    check(MPI_File_close(&file_));
+    return size;
+  }
+
+ private:
+  MPI_File file_ = MPI_FILE_NULL;
+};
+
+}  // namespace lockstep::internal::mpi

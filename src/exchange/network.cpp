@@ -1,0 +1,170 @@
+#include "exchange/network.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <future>
+#include <thread>
+
+#include <fmt/format.h>
+#include <sched.h>
+
+#include "exchange/collectives.hpp"
+
+namespace lockstep {
+
+using namespace internal;
+
+namespace {
+
+constexpr std::size_t piece_bytes = std::size_t{1} << 20;
+
+/// Starting MPI's or NVSHMEM's machinery takes seconds even when all is well.
+double patience_for_set_up(const CommunicatorOptions& options) {
+  return std::max(options.timeout_seconds, 30.0);
+}
+
+cpu_set_t usable_cores() {
+  cpu_set_t cores;
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0) return cores;
+  CPU_ZERO(&cores);
+  for (unsigned core = 0; core < std::thread::hardware_concurrency(); ++core) CPU_SET(core, &cores);
+  return cores;
+}
+
+/// Each core counts in equal parts for the ranks of the node that may use it.
+double share_of_cores(const Communicator& communicator) {
+  const cpu_set_t own = usable_cores();
+  const std::vector<cpu_set_t> all = all_gather(communicator, std::vector{own});
+  double share = 0;
+  for (int core = 0; core < CPU_SETSIZE; ++core) {
+    if (!CPU_ISSET(core, &own)) continue;
+    const auto uses_it = [&](int rank) { return CPU_ISSET(core, &all[rank]); };
+    share += 1.0 / std::ranges::count_if(communicator.network()->node, uses_it);
+  }
+  return share + 1e-9;
+}
+
+void check_same_transport(const Communicator& communicator) {
+  const auto all = all_gather(communicator, std::vector{communicator.options().transport});
+  const auto other = std::ranges::find_if(all, [&](Transport one) { return one != all[0]; });
+  if (other == all.end()) return;
+  throw InputError(fmt::format("rank 0 asks for the transport {}, but rank {} for {}",
+                               transport_name(all[0]), other - all.begin(),
+                               transport_name(*other)));
+}
+
+}  // namespace
+
+Communicator::Network::Network(std::shared_ptr<Wire> wire, const CommunicatorOptions& options)
+    : wire_(std::move(wire)),
+      options_(options),
+      watch_(*wire_, options.timeout_seconds),
+      staging_(std::make_unique_for_overwrite<std::byte[]>(2 * piece_bytes)) {}
+
+void Communicator::Network::begin(Round round) {
+  watch_.check();
+  round_ = round;
+}
+
+// The wire never sees the caller's memory, which an exception would free under a transfer.
+void Communicator::Network::swap(int to, std::span<const std::byte> out, int from,
+                                 std::span<std::byte> in) {
+  auto* staging = static_cast<std::byte*>(staging_.get());
+  while (!out.empty() || !in.empty()) {
+    const std::span leaving(staging, std::min(out.size(), piece_bytes));
+    const std::span coming(staging + piece_bytes, std::min(in.size(), piece_bytes));
+    Message incoming;
+    Message outgoing;
+    if (!coming.empty()) incoming.start(*wire_, {true, from, 0, coming}, staging_);
+    if (!leaving.empty()) {
+      std::ranges::copy(out.first(leaving.size()), leaving.begin());
+      outgoing.start(*wire_, {false, to, 0, leaving}, staging_);
+    }
+    watch_.wait_for(from, round_, [&] { return incoming.finished(); });
+    std::ranges::copy(coming, in.begin());
+    watch_.wait_for(to, round_, [&] { return outgoing.finished(); });
+    out = out.subspan(leaving.size());
+    in = in.subspan(coming.size());
+  }
+}
+
+namespace internal {
+
+void check_options(const CommunicatorOptions& options) {
+  transport_name(options.transport);
+  if (options.timeout_seconds > 0) return;
+  throw InputError(fmt::format("the timeout must be a positive number of seconds, not {}",
+                               options.timeout_seconds));
+}
+
+Communicator connect(std::shared_ptr<Wire> wire, const CommunicatorOptions& options) {
+  for (Stopwatch clock; !wire->connected(); wire->idle(clock.seconds())) {
+    if (clock.seconds() < patience_for_set_up(options)) continue;
+    throw PeerError(fmt::format("a rank did not come to make the communicator within {} s",
+                                patience_for_set_up(options)),
+                    -1, 0);
+  }
+  Communicator communicator(std::make_shared<Communicator::Network>(wire, options));
+  Communicator::Network& network = *communicator.network();
+  check_same_transport(communicator);
+
+  const auto node = std::make_shared<std::vector<int>>();
+  run_blocking(communicator, "finding the ranks of each node",
+               [wire = std::move(wire), node] { *node = wire->find_node(); });
+  network.node = *node;
+  const double cores = share_of_cores(communicator);
+  network.share_of_cores = std::max(1, static_cast<int>(cores));
+  if (cores >= 1) network.watch().allow_spinning();
+  return communicator;
+}
+
+void run_blocking(const Communicator& communicator, const char* purpose,
+                  std::function<void()> call) {
+  Communicator::Network& network = *communicator.network();
+  barrier(communicator);
+  if (communicator.size() == 1 || !network.wire()->serves_any_thread()) return call();
+
+  std::packaged_task<void()> task(std::move(call));
+  std::future<void> result = task.get_future();
+  std::thread runner(std::move(task));
+  const double patience = patience_for_set_up(network.options());
+  Stopwatch clock;
+  while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    if (clock.seconds() < patience) continue;
+    runner.detach();
+    const Failure failure{Failure::Kind::peer, -1, network.round().number,
+                          fmt::format("a rank stopped answering in {}, while {} (waited {} s)",
+                                      network.round().text(), purpose, patience)};
+    network.watch().lose_wire(failure);
+    failure.raise();
+  }
+  runner.join();
+  result.get();
+}
+
+std::shared_ptr<Segment> allocate_segment(const Communicator& communicator,
+                                          std::function<std::shared_ptr<Segment>()> allocate) {
+  std::vector<std::shared_ptr<Segment>>& segments = communicator.network()->segments;
+  std::vector<std::int64_t> users;
+  users.reserve(segments.size());
+  for (const auto& segment : segments) users.push_back(segment.use_count() - 1);
+  all_reduce(communicator, users, Reduction::max);
+  std::vector<std::shared_ptr<Segment>> unused;
+  for (std::size_t index = 0; index < users.size(); ++index) {
+    if (users[index] == 0) unused.push_back(std::move(segments[index]));
+  }
+  std::erase(segments, nullptr);
+
+  const auto made = std::make_shared<std::shared_ptr<Segment>>();
+  run_blocking(communicator, "allocating the memory of an exchange",
+               [unused, made, allocate = std::move(allocate)] {
+                 for (const auto& segment : unused) segment->free();
+                 *made = allocate();
+               });
+  segments.push_back(std::move(*made));
+  barrier(communicator);  // No signal may come before its word is zero.
+  return segments.back();
+}
+
+}  // namespace internal
+}  // namespace lockstep

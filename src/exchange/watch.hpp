@@ -1,0 +1,108 @@
+// Deadlines, and finding the rank that is at fault.
+//
+// A rank that waits long asks the awaited one for a sign of life, and answers such questions
+// itself. So only a rank that waits directly for the silent one reaches its deadline, and it tells
+// all the others.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "exchange/failure.hpp"
+#include "exchange/wire.hpp"
+
+namespace lockstep::internal {
+
+/// Host memory through which kernels that wait for peers and their host tell each other to stop.
+struct Alarm {
+  std::uint32_t give_up;
+  std::uint32_t expired;  ///< Set after the two below.
+  std::int32_t awaited_rank;
+  std::uint64_t round;
+};
+
+/// Leaves out long gaps between readings, in which this process was itself suspended.
+class Stopwatch {
+ public:
+  double seconds();
+
+ private:
+  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+  double seconds_ = 0;
+};
+
+class Watch {
+ public:
+  Watch(Wire& wire, double timeout_seconds);
+
+  /// Polls `done`, which `rank` must make true. Throws once any rank has failed or fallen silent.
+  template <class Done>
+  void wait_for(int rank, Round round, const Done& done) {
+    for (int spin = 0; spin <= spins_; ++spin) {
+      if (done()) return;
+    }
+    for (Wait wait{rank, round}; !done(); check()) pause(wait);
+  }
+
+  /// Throws if a failure is known, or a kernel's wait has expired.
+  void check();
+  /// Reads the notices that have come, and answers questions.
+  void attend();
+  /// Tells all ranks, unless an earlier failure is known.
+  void announce(const Failure& failure);
+  /// For a blocking call that never returned. It still holds the wire, which is not used again.
+  void lose_wire(const Failure& failure);
+
+  /// Waits may spin briefly before they give way, as every rank has a core.
+  void allow_spinning() { spins_ = 200; }
+  /// From now on kernels wait for peers too.
+  void listen_to(std::shared_ptr<Alarm> alarm) { alarms_.push_back(std::move(alarm)); }
+
+  bool failed() const { return failure_.has_value(); }
+  bool wire_is_lost() const { return wire_is_lost_; }
+
+  /// How a failed run ends.
+  struct Ending {
+    bool all_ranks_came = false;
+    bool speaks = false;  ///< True on one rank.
+  };
+  /// Waits until every rank that still answers has called this, and picks one to report.
+  Ending settle(const Failure& own);
+
+ private:
+  enum class Notice : char { question, answer, failure, settling, speaking };
+
+  struct Wait {
+    int rank;
+    Round round;
+    double head_start = 0;  ///< What a kernel has waited already.
+    Stopwatch clock{};
+    double last_heard = 0;
+    double last_asked = 0;
+    bool unanswered = false;
+  };
+
+  void pause(Wait& wait);
+  [[noreturn]] void blame(const Wait& wait, const std::string& text);
+  void record(const Failure& failure);
+  void send(int rank, Notice kind, const std::string& body = "");
+  void send_to_all(Notice kind, const std::string& body = "");
+  template <class Done>
+  void attend_until(double seconds, const Done& done);
+  double longest_silence() const;
+
+  Wire& wire_;
+  double timeout_;
+  int spins_ = 0;
+  std::vector<std::shared_ptr<Alarm>> alarms_;
+  std::optional<Failure> failure_;
+  bool wire_is_lost_ = false;
+  std::vector<bool> has_answered_;
+  std::vector<bool> is_settling_;
+  int lowest_speaker_;
+};
+
+}  // namespace lockstep::internal

@@ -1,0 +1,16 @@
+// Under mpirun, every rank runs the chosen tests together: test-exchange [gtest options]
+// [TRANSPORT]
+#include "app/cli/ranks.hpp"
+#include "exchange/ranks.hpp"
+
+int main(int argc, char** argv) {
+  using namespace lockstep;
+  testing::InitGoogleTest(&argc, argv);
+  const auto run_tests = [](const Communicator& ranks) {
+    if (ranks.network() != nullptr) test::launched_ranks = ranks;
+    const bool passed = RUN_ALL_TESTS() == 0;
+    test::launched_ranks.reset();
+    return passed ? cli::ExitStatus::done : cli::ExitStatus::failed;
+  };
+  return static_cast<int>(cli::run_on_ranks({argc > 1 ? argv[1] : "auto"}, true, run_tests));
+}
