@@ -1,5 +1,5 @@
 // Solves a Problem on a Space. Every result but the times is the same on all backends, thread
-// counts and machines.
+// counts, rank counts and machines. All calls are collective over the space's ranks.
 #pragma once
 
 #include <cstdint>
@@ -33,7 +33,7 @@ struct SolveOptions {
 
 struct Solution {
   Space space;
-  /// The node vector of u, in host memory. `Space::gather` gives an element's values.
+  /// This rank's node vector of u, in host memory. `Space::gather` gives an element's values.
   std::span<const double> nodes() const {
     return {storage.get(), static_cast<std::size_t>(space.node_count())};
   }

@@ -4,34 +4,72 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include <lockstep/communicator.hpp>
 #include <lockstep/mesh.hpp>
 
 namespace lockstep {
 
 inline constexpr int max_order = 15;
 
+/// One rank's elements as a flow code has them. The arrays are element-local and in host memory.
+struct OwnElements {
+  int order = 0;
+  /// Distinct over all ranks. Copies of a point are summed in ascending order of these.
+  std::span<const std::int64_t> numbers;
+  /// Equal where points are one, periodic images included. Those inside an element are not read.
+  std::span<const std::int64_t> point_ids;
+  std::span<const double> x;
+  std::span<const double> y;
+  std::span<const double> z;
+};
+
 /// A mesh with its Gauss-Lobatto points numbered. Immutable; copies share their data.
 ///
 /// A *node vector* holds each distinct point once, in an order of the library's choosing. An
 /// *element-local array* holds point (i, j, k) of element e at i + n (j + n (k + n e)), where
 /// n = order + 1 and i runs along r.
+///
+/// On several ranks, elements and nodes are those of this rank unless a name says `total`, and a
+/// node is on every rank that touches it.
 class Space {
  public:
   /// Throws InputError for an order outside 1 to 15 and for an element whose Jacobian is not
   /// positive. `threads` = 0 uses the cores that this process may use.
   Space(Mesh mesh, int order, int threads = 0);
 
+  /// Collective. Every rank gives the whole mesh, and keeps its own elements in the mesh's order.
+  /// `partition` names each element's rank, and is read on rank 0; if it is empty, METIS chooses.
+  Space(Mesh mesh, int order, const Communicator& ranks, std::span<const int> partition = {},
+        int threads = 0);
+
+  /// Collective. Keeps the caller's partition and order, and no pointer to the arrays. The outer
+  /// faces have no label but `all`.
+  explicit Space(const OwnElements& elements, const Communicator& ranks = {}, int threads = 0);
+
+  const Communicator& ranks() const;
+  /// On several ranks, or from OwnElements, it has only the geometry of this rank's elements.
   const Mesh& mesh() const;
+  /// Of the whole mesh. Throws InputError for a space from OwnElements, which has none.
   const Topology& topology() const;
   int order() const;
   std::int64_t element_count() const;
+  std::int64_t total_element_count() const;
+  /// The element's place in the mesh, from 0, or the number that the caller gave it.
+  std::int64_t element_number(std::int64_t element) const;
   std::int64_t points_per_element() const;
   /// Distinct points, those on the boundary included.
   std::int64_t node_count() const;
+  std::int64_t total_node_count() const;
+  /// What `count_labels` gives for the whole mesh.
+  std::vector<std::pair<std::string, std::int64_t>> label_counts() const;
   /// The Gauss-Lobatto points and weights on [-1, 1].
   std::span<const double> reference_points() const;
   std::span<const double> reference_weights() const;
+  /// Of all ranks' elements.
   double volume() const;
 
   /// Copies one element's values out of a node vector in host memory.
@@ -39,6 +77,7 @@ class Space {
 
   struct Data;
   /// For the library's own layers.
+  explicit Space(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
   const Data& data() const { return *data_; }
 
  private:

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-#include <lockstep/mesh/mesh.hpp>
+#include <lockstep/space.hpp>
 
 namespace lockstep {
 
@@ -28,7 +28,11 @@ struct VtuField {
 void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
                std::span<const VtuField> fields);
 
+/// The same, collectively: each rank gives and writes its own elements, at the points of the space.
+void write_vtu(const std::filesystem::path& path, const Space& space,
+               std::span<const VtuField> fields);
+
 /// Throws InputError if an output file cannot be made at `path`. Leaves nothing behind.
-void check_writable(const std::filesystem::path& path);
+void check_writable(const std::filesystem::path& path, const Communicator& ranks = {});
 
 }  // namespace lockstep

@@ -1,5 +1,6 @@
 target_sources(lockstep PRIVATE
   atomic_file.cpp
+  element_file.cpp
   formula.cpp
   formula_parser.cpp
   formula_syntax.cpp

@@ -1,39 +1,70 @@
 #pragma once
 
-#include <cstdio>
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
+#include <vector>
+
+#include <lockstep/communicator.hpp>
+
+#include "exchange/shared_file.hpp"
 
 namespace lockstep {
 
-/// An output file that is written under another name and then renamed, so that a crash or a full
-/// disk leaves any older file whole.
+/// An output file that all ranks write under another name, and that is then renamed. So a crash or
+/// a full disk leaves any older file whole.
 class AtomicFile {
  public:
-  /// Throws InputError if the file cannot be made.
-  explicit AtomicFile(const std::filesystem::path& path);
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
+  /// Collective. Throws InputError if the file cannot be made.
+  explicit AtomicFile(const std::filesystem::path& path, Communicator ranks = {});
 
-  /// Discards what was written, unless it was committed.
-  ~AtomicFile();
+  /// Where the next write goes. Writes that follow one another reach the file in large pieces.
+  void seek(std::int64_t offset);
 
   template <class Range>
   void write(const Range& values) {
     write_bytes(std::as_bytes(std::span(values)));
   }
 
+  /// Collective. Without it, what was written is discarded.
   void commit();
 
+  /// Removes this process's uncommitted files. A signal handler may call it.
+  static void discard_all();
+
  private:
+  /// A file's name, which is removed with this unless it is released.
+  class Temporary {
+   public:
+    explicit Temporary(std::string name);
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+    ~Temporary();
+
+    const std::string& name() const { return name_; }
+    void release() { released_ = true; }
+
+   private:
+    std::string name_;
+    bool released_ = false;
+  };
+
+  void create(const std::filesystem::path& path);
   void write_bytes(std::span<const std::byte> bytes);
+  void flush();
+  void check_size_and_rename();
   std::string describe_failure(int error_number) const;
 
+  Communicator ranks_;
   std::string name_;
   std::filesystem::path target_;
-  std::filesystem::path temporary_;
-  std::FILE* stream_ = nullptr;
+  std::optional<Temporary> temporary_;
+  std::optional<internal::SharedFile> file_;
+  std::vector<std::byte> pending_;
+  std::int64_t pending_offset_ = 0;
+  std::int64_t bytes_written_ = 0;
 };
 
 }  // namespace lockstep

@@ -11,7 +11,7 @@
 #include <lockstep/mesh/geometry.hpp>
 #include <lockstep/vtu.hpp>
 
-#include "app/atomic_file.hpp"
+#include "app/element_file.hpp"
 #include "app/vtu_cell.hpp"
 
 namespace lockstep {
@@ -27,7 +27,7 @@ struct DataArray {
   std::string name;
   std::string type;
   int components = 1;
-  std::uint64_t element_bytes = 0;
+  std::int64_t element_bytes = 0;
   std::function<void(std::int64_t element, AtomicFile& file)> write_element;
 };
 
@@ -51,26 +51,30 @@ DataArray points_array(const Mesh& mesh, const LagrangeCell& cell) {
     for (std::size_t p = 0; p < points.size(); ++p) points[p] = {x[p], y[p], z[p]};
     file.write(points);
   };
-  return {"Points", "Points", "Float64", 3, count * sizeof(Point), std::move(write)};
+  return {"Points",        "Points", "Float64", 3, static_cast<std::int64_t>(count * sizeof(Point)),
+          std::move(write)};
 }
 
 /// Every cell has its own points, so the file needs no global numbering.
 template <class Index>
-void add_cell_arrays(const LagrangeCell& cell, std::vector<DataArray>& arrays) {
+void add_cell_arrays(const LagrangeCell& cell, std::span<const std::int64_t> places,
+                     std::vector<DataArray>& arrays) {
   const std::string type = fmt::format("Int{}", 8 * sizeof(Index));
   const std::int64_t count = cell.point_count();
-  auto write_connectivity = [count, order = cell.vtk_order(), ids = std::vector<Index>(count)](
-                                std::int64_t element, AtomicFile& file) mutable {
-    for (int p = 0; p < count; ++p) ids[p] = static_cast<Index>(element * count + order[p]);
+  auto write_connectivity = [count, places, order = cell.vtk_order(),
+                             ids = std::vector<Index>(count)](std::int64_t element,
+                                                              AtomicFile& file) mutable {
+    for (int p = 0; p < count; ++p) ids[p] = static_cast<Index>(places[element] * count + order[p]);
     file.write(ids);
   };
-  const auto write_offset = [count](std::int64_t element, AtomicFile& file) {
-    file.write(std::array{static_cast<Index>((element + 1) * count)});
+  const auto write_offset = [count, places](std::int64_t element, AtomicFile& file) {
+    file.write(std::array{static_cast<Index>((places[element] + 1) * count)});
   };
   const auto write_type = [](std::int64_t, AtomicFile& file) {
     file.write(std::array{vtk_lagrange_hexahedron});
   };
-  arrays.push_back({"Cells", "connectivity", type, 1, count * sizeof(Index), write_connectivity});
+  arrays.push_back(
+      {"Cells", "connectivity", type, 1, count * std::int64_t{sizeof(Index)}, write_connectivity});
   arrays.push_back({"Cells", "offsets", type, 1, sizeof(Index), write_offset});
   arrays.push_back({"Cells", "types", "UInt8", 1, 1, write_type});
 }
@@ -85,7 +89,7 @@ void add_field_arrays(const VtuField& field, LagrangeCell& cell, std::vector<Dat
       file.write(values);
     };
   };
-  const std::uint64_t bytes = count * sizeof(double);
+  const std::int64_t bytes = count * sizeof(double);
   arrays.push_back({"PointData", field.name, "Float64", 1, bytes, writer(true)});
   arrays.push_back({"CellData", field.name + "_gll", "Float64", count, bytes, writer(false)});
 }
@@ -119,36 +123,47 @@ std::string xml_header(const std::vector<DataArray>& arrays, std::int64_t cells,
   return xml + "</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_";
 }
 
-}  // namespace
-
-void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
-               std::span<const VtuField> fields) {
+void write_cells(const std::filesystem::path& path, const Mesh& mesh, const ElementPlaces& elements,
+                 std::span<const double> nodes, std::span<const VtuField> fields) {
   const StrictFloatMode mode;
   if (nodes.size() < 2 || std::ranges::adjacent_find(nodes, std::greater_equal{}) != nodes.end()) {
     throw InputError("write_vtu: at least two nodes are needed, in ascending order");
   }
   LagrangeCell cell(nodes);
-  const std::int64_t cells = mesh.element_count();
+  const std::int64_t cells = elements.total;
   const std::int64_t points = cells * cell.point_count();
 
   std::vector<DataArray> arrays{points_array(mesh, cell)};
   if (points <= std::numeric_limits<std::int32_t>::max()) {
-    add_cell_arrays<std::int32_t>(cell, arrays);
+    add_cell_arrays<std::int32_t>(cell, elements.places, arrays);
   } else {
-    add_cell_arrays<std::int64_t>(cell, arrays);
+    add_cell_arrays<std::int64_t>(cell, elements.places, arrays);
   }
   for (const VtuField& field : fields) add_field_arrays(field, cell, arrays);
 
-  AtomicFile file(path);
-  file.write(xml_header(arrays, cells, points));
+  std::vector<FileSection> sections{{xml_header(arrays, cells, points)}};
   for (const DataArray& array : arrays) {
-    file.write(std::array<std::uint64_t, 1>{cells * array.element_bytes});
-    for (std::int64_t element = 0; element < cells; ++element) array.write_element(element, file);
+    const auto length = std::bit_cast<std::array<char, 8>>(cells * array.element_bytes);
+    sections.push_back({{length.begin(), length.end()}, array.element_bytes, array.write_element});
   }
-  file.write(std::string_view("\n</AppendedData>\n</VTKFile>\n"));
-  file.commit();
+  sections.push_back({"\n</AppendedData>\n</VTKFile>\n"});
+  write_element_file(path, elements, sections);
 }
 
-void check_writable(const std::filesystem::path& path) { const AtomicFile trial(path); }
+}  // namespace
+
+void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
+               std::span<const VtuField> fields) {
+  write_cells(path, mesh, ElementPlaces::of(mesh), nodes, fields);
+}
+
+void write_vtu(const std::filesystem::path& path, const Space& space,
+               std::span<const VtuField> fields) {
+  write_cells(path, space.mesh(), ElementPlaces::of(space), space.reference_points(), fields);
+}
+
+void check_writable(const std::filesystem::path& path, const Communicator& ranks) {
+  const AtomicFile trial(path, ranks);
+}
 
 }  // namespace lockstep

@@ -15,3 +15,8 @@ target_sources(lockstep PRIVATE
   sphere_faces.cpp
   topology.cpp)
 target_link_libraries(lockstep PRIVATE PkgConfig::sleef)
+
+# Only the partition uses METIS.
+target_sources(lockstep PRIVATE partition.cpp)
+target_include_directories(lockstep SYSTEM PRIVATE ${METIS_INCLUDE_DIR})
+target_link_libraries(lockstep PRIVATE ${METIS_LIBRARY})

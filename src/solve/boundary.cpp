@@ -1,6 +1,5 @@
 #include "solve/boundary.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
@@ -24,22 +23,18 @@ std::vector<int> points_on_face(int n, int face) {
 
 Boundary::Boundary(const Space::Data& space, const std::vector<BoundaryCondition>& conditions)
     : space_(space), conditions_(conditions) {
-  if (conditions.empty()) {
-    conditions_.push_back({BoundaryCondition::Kind::dirichlet, "all", 0.0});
-    faces_.emplace_back(space.topology.boundary().begin(), space.topology.boundary().end());
-  }
-  for (int index = 0; index < std::ssize(conditions); ++index) {
-    faces_.push_back(select_faces(space.mesh, space.topology, conditions[index].labels));
-    if (conditions[index].kind != BoundaryCondition::Kind::neumann) continue;
+  if (conditions.empty()) conditions_.push_back({BoundaryCondition::Kind::dirichlet, "all", 0.0});
+  for (int index = 0; index < condition_count(); ++index) {
+    faces_.push_back(space.domain->select_faces(conditions_[index].labels));
+    if (conditions_[index].kind != BoundaryCondition::Kind::neumann) continue;
     neumann_.resize(space.mesh.element_count() * faces_per_element, -1);
     for (const BoundaryFace& face : faces_.back()) {
       neumann_[face.element * faces_per_element + face.face] = index;
     }
   }
   // Neumann data that a Dirichlet condition overrules are not even evaluated.
-  for (int index = 0; index < std::ssize(conditions) && !neumann_.empty(); ++index) {
-    if (conditions[index].kind != BoundaryCondition::Kind::dirichlet) continue;
-    for (const BoundaryFace& face : faces_[index]) {
+  for (int index = 0; index < condition_count() && !neumann_.empty(); ++index) {
+    for (const BoundaryFace& face : dirichlet_faces(index)) {
       neumann_[face.element * faces_per_element + face.face] = -1;
     }
   }
@@ -48,7 +43,7 @@ Boundary::Boundary(const Space::Data& space, const std::vector<BoundaryCondition
 Datum Boundary::datum(int condition) const {
   const BoundaryCondition& given = conditions_[condition];
   const char* kind = given.kind == BoundaryCondition::Kind::dirichlet ? "Dirichlet" : "Neumann";
-  return {fmt::format("the {} value on '{}'", kind, given.labels), given.value};
+  return {space_, fmt::format("the {} value on '{}'", kind, given.labels), given.value};
 }
 
 void Boundary::add_flux(std::int64_t element, ElementGeometry& geometry,
@@ -71,35 +66,9 @@ void Boundary::add_flux(std::int64_t element, ElementGeometry& geometry,
   }
 }
 
-void Boundary::fix_nodes(const Buffer<double>& u, const Buffer<ShortDouble>& diagonal) const {
-  ElementGeometry geometry(space_.mesh, space_.basis);
-  std::vector<std::int32_t> nodes(space_.basis.cube());
-  // The first claim on a node stands, and a value that loses is never evaluated.
-  for (int condition = std::ssize(conditions_) - 1; condition >= 0; --condition) {
-    if (conditions_[condition].kind != BoundaryCondition::Kind::dirichlet) continue;
-    const Datum value = datum(condition);
-    const std::vector<BoundaryFace>& faces = faces_[condition];
-    for (auto face = faces.begin(); face != faces.end();) {
-      const std::int32_t element = face->element;
-      std::vector<int> points;
-      for (; face != faces.end() && face->element == element; ++face) {
-        const std::vector<int> more = points_on_face(space_.basis.n, face->face);
-        points.insert(points.end(), more.begin(), more.end());
-      }
-      std::ranges::sort(points);
-
-      space_.numbering.nodes_of(element, nodes);
-      std::vector<int> claimed;
-      for (const int point : points) {
-        if (diagonal[nodes[point]] != 0) claimed.push_back(point);
-        diagonal[nodes[point]] = 0;
-      }
-      const std::vector<double> values = value.sample_at(element, geometry, claimed);
-      for (std::size_t index = 0; index < claimed.size(); ++index) {
-        u[nodes[claimed[index]]] = values[index];
-      }
-    }
-  }
+std::span<const BoundaryFace> Boundary::dirichlet_faces(int condition) const {
+  if (conditions_[condition].kind != BoundaryCondition::Kind::dirichlet) return {};
+  return faces_[condition];
 }
 
 }  // namespace lockstep::internal

@@ -1,4 +1,4 @@
-// Boundary conditions on the faces and nodes of a space.
+// Boundary conditions on the faces of this rank's elements.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,6 @@
 
 #include <lockstep/problem.hpp>
 
-#include "solve/cg_kernels.hpp"
 #include "solve/sampling.hpp"
 
 namespace lockstep::internal {
@@ -20,13 +19,12 @@ class Boundary {
   /// Adds the integrals of the Neumann data over an element's faces to its load.
   void add_flux(std::int64_t element, ElementGeometry& geometry, std::span<double> load) const;
 
-  /// Writes the Dirichlet values to `u`, and marks their nodes in `diagonal`. A node takes its
-  /// value from the lowest element and point on the faces of the last condition that has it.
-  void fix_nodes(const Buffer<double>& u, const Buffer<ShortDouble>& diagonal) const;
-
- private:
+  int condition_count() const { return std::ssize(conditions_); }
+  /// Empty for a Neumann condition.
+  std::span<const BoundaryFace> dirichlet_faces(int condition) const;
   Datum datum(int condition) const;
 
+ private:
   const Space::Data& space_;
   std::vector<BoundaryCondition> conditions_;
   std::vector<std::vector<BoundaryFace>> faces_;

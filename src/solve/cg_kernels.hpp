@@ -11,9 +11,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include <lockstep/coop/exact_sum.hpp>
-
 #include "runtime/dispatch.hpp"
+#include "solve/shares.hpp"
 #include "space/forms/number.hpp"
 #include "space/layout.hpp"
 
@@ -41,6 +40,12 @@ struct CgState {
   bool stopped;
   bool active;  ///< False for the iterations that were enqueued before the stop was known.
 
+  /// One total is the energy; two are r . z and r . r.
+  LOCKSTEP_DEVICE void take(int totals, double first, double second) {
+    if (totals == 1) return take_energy(first);
+    take_residual(first, second);
+  }
+
   LOCKSTEP_DEVICE void take_energy(double energy) {
     if (!(energy > 0 && energy < HUGE_VAL)) stopped = true;
     active = !stopped;
@@ -61,12 +66,6 @@ struct CgState {
   }
 };
 
-/// What a GPU needs to finish exact sums in one launch. It is all zeros between launches.
-struct SumScratch {
-  ExactSum sums[2];
-  std::uint32_t finished_blocks;
-};
-
 struct CgArrays {
   LayoutView layout;
   CgState* state;
@@ -80,10 +79,6 @@ struct CgArrays {
   double* shares;
   SumScratch* scratch;
 };
-
-/// An element's share of an inner product is 32 chains, each over every 32nd node that it holds,
-/// joined by `fold`.
-inline constexpr int chains_per_element = 32;
 
 LOCKSTEP_POINTWISE double zero_where_zero(double condition, double value) {
   return condition == 0 ? 0.0 : value;
@@ -106,9 +101,6 @@ LOCKSTEP_POINTWISE void step_direction(const Number& alpha, const Number& beta, 
   p = mul_add(beta, p, z);
 }
 
-/// Which rows of `shares` to add up exactly and hand to the state.
-enum class Shares { energy, residual };
-
 void update_residual(const OnReference& on, const CgArrays& arrays);
 void update_residual(const OnSimd& on, const CgArrays& arrays);
 void update_residual(const OnEmulator& on, const CgArrays& arrays);
@@ -119,9 +111,8 @@ void update_direction(const OnSimd& on, const CgArrays& arrays);
 void update_direction(const OnEmulator& on, const CgArrays& arrays);
 void update_direction(const OnCuda& on, const CgArrays& arrays);
 
-void update_state(const OnReference& on, const CgArrays& arrays, Shares shares);
-void update_state(const OnSimd& on, const CgArrays& arrays, Shares shares);
-void update_state(const OnEmulator& on, const CgArrays& arrays, Shares shares);
-void update_state(const OnCuda& on, const CgArrays& arrays, Shares shares);
+/// Hands the exact totals of so many rows of `shares` to the state, without the host. For one rank.
+void update_state(const OnEmulator& on, const CgArrays& arrays, int rows);
+void update_state(const OnCuda& on, const CgArrays& arrays, int rows);
 
 }  // namespace lockstep::internal

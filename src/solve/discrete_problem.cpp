@@ -1,11 +1,16 @@
 #include "solve/discrete_problem.hpp"
 
+#include <algorithm>
+#include <optional>
+
 #include <fmt/format.h>
 
 #include <lockstep/error.hpp>
 
+#include "exchange/failure.hpp"
 #include "runtime/parallel.hpp"
 #include "solve/boundary.hpp"
+#include "solve/dirichlet.hpp"
 #include "solve/element_load.hpp"
 #include "solve/sampling.hpp"
 #include "space/node_sum.hpp"
@@ -36,28 +41,34 @@ Buffer<ShortDouble> shorten_diagonal(const Buffer<double>& diagonal, int threads
 
 DiscreteProblem discretize(const Space& space, const Problem& problem, int threads) {
   const Space::Data& data = space.data();
-  const Boundary boundary(data, problem.boundary);
+  std::optional<Boundary> boundary;
   DiscreteProblem discrete;
-  discrete.diffusivity =
-      Datum{"the diffusivity", problem.diffusivity, Allowed::positive}.tabulate(data, threads);
-  discrete.reaction =
-      Datum{"the reaction", problem.reaction, Allowed::non_negative}.tabulate(data, threads);
+  together(space.ranks(), [&] {
+    boundary.emplace(data, problem.boundary);
+    discrete.diffusivity =
+        Datum{data, "the diffusivity", problem.diffusivity, Allowed::positive}.tabulate(threads);
+    discrete.reaction =
+        Datum{data, "the reaction", problem.reaction, Allowed::non_negative}.tabulate(threads);
+  });
 
   discrete.supplies.resize(space.element_count());
-  const NodeSum load(data.numbering, threads);
-  const NodeSum diagonal(data.numbering, threads);
-  const auto contribute = [&, element_load = ElementLoad(data, problem, boundary),
+  const NodeSum load(data, threads);
+  const NodeSum diagonal(data, threads);
+  const auto contribute = [&, element_load = ElementLoad(data, problem, boundary.value()),
                            element_diagonal = ElementDiagonal(data.basis, discrete.diffusivity,
                                                               discrete.reaction)](
                               std::int64_t element, ElementGeometry& geometry) mutable {
     load.contribute(element, element_load.compute(element, geometry, discrete.supplies[element]));
     diagonal.contribute(element, element_diagonal.compute(element, geometry));
   };
-  for_each_element(data, threads, contribute);
+  together(space.ranks(), [&] { for_each_element(data, threads, contribute); });
   discrete.load = load.total();
-  discrete.diagonal = shorten_diagonal(diagonal.total(), threads);
+  const Buffer<double> full_diagonal = diagonal.total();
+  together(space.ranks(), [&] { discrete.diagonal = shorten_diagonal(full_diagonal, threads); });
   discrete.u = Buffer<double>({Backend::cpu, threads}, space.node_count());
-  boundary.fix_nodes(discrete.u, discrete.diagonal);
+  for (const NodeRun& run : fix_nodes(data, boundary.value(), discrete.u, threads)) {
+    std::fill_n(&discrete.diagonal[run.first], run.count, 0);
+  }
   return discrete;
 }
 

@@ -25,7 +25,7 @@ struct DiscreteProblem {
   std::vector<Supply> supplies;
 };
 
-/// Throws InputError for unknown labels and for data out of range.
+/// Collective. Throws InputError for unknown labels and for data out of range.
 DiscreteProblem discretize(const Space& space, const Problem& problem, int threads);
 
 }  // namespace lockstep::internal

@@ -7,10 +7,10 @@ namespace lockstep::internal {
 
 ElementLoad::ElementLoad(const Space::Data& space, const Problem& problem, const Boundary& boundary)
     : boundary_(&boundary),
-      source_{"the source", problem.source},
-      flux_{{{"the x component of the flux", problem.flux[0]},
-             {"the y component of the flux", problem.flux[1]},
-             {"the z component of the flux", problem.flux[2]}}},
+      source_{space, "the source", problem.source},
+      flux_{{{space, "the x component of the flux", problem.flux[0]},
+             {space, "the y component of the flux", problem.flux[1]},
+             {space, "the z component of the flux", problem.flux[2]}}},
       load_(space.basis.cube()),
       component_(load_),
       term_(load_) {

@@ -8,16 +8,17 @@
 #include <vector>
 
 #include "solve/discrete_problem.hpp"
+#include "solve/pieces.hpp"
 
 namespace lockstep::internal {
 
 class FloatingPieces {
  public:
-  /// All buffers here are in host memory.
+  /// All buffers here are in host memory, and all calls but `empty` are collective.
   FloatingPieces(const Space::Data& space, const Buffer<ShortDouble>& diagonal,
                  const CoefficientField& reaction, int threads);
 
-  bool empty() const { return pieces_.empty(); }
+  bool empty() const { return pieces_.names.empty(); }
 
   /// Subtracts from each piece the uniform source that makes its load add up to zero.
   void balance(const Buffer<double>& load) const;
@@ -28,18 +29,15 @@ class FloatingPieces {
   void remove_means(const Buffer<double>& u) const;
 
  private:
-  struct Piece {
-    std::vector<std::int32_t> elements;  ///< Ascending. The nodes that they hold are the piece's.
-    double volume = 0;
-  };
-
+  /// Calls `visit(piece, node)`, for ghosts too if there are more `holdings` than elements.
   template <class Visit>
-  void for_each_node(const Piece& piece, Visit visit) const;
+  void for_each_node(std::int64_t holdings, Visit visit) const;
   template <class Term>
-  double sum_over(const Piece& piece, Term term) const;
+  std::vector<double> sums_over_pieces(Term term) const;
 
   const Space::Data& space_;
-  std::vector<Piece> pieces_;
+  Pieces pieces_;
+  std::vector<double> volumes_;
   Buffer<double> masses_;
 };
 

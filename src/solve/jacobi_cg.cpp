@@ -10,9 +10,9 @@ namespace {
 
 /// A GPU runs a few milliseconds between two looks from the host: long against the cost of looking,
 /// and short against the solve, as the rest of the last batch is wasted.
-int iterations_per_batch(const Execution& execution, std::int64_t nodes) {
+int iterations_per_batch(std::int64_t nodes) {
   constexpr std::int64_t nodes_per_batch = 100'000'000;
-  if (execution.backend != Backend::cuda) return 1;
+
   return std::clamp<std::int64_t>(nodes_per_batch / nodes, 2, 25);
 }
 
@@ -26,16 +26,15 @@ JacobiCg::JacobiCg(const AssembledHelmholtz& helmholtz, const Buffer<ShortDouble
       z_(execution_, diagonal.size()),
       p_(execution_, diagonal.size()),
       w_(execution_, diagonal.size()),
-      shares_(execution_, 2 * std::int64_t{helmholtz.layout().elements}),
-      scratch_(execution_, 1),
+      shares_(helmholtz.ranks(), execution_, helmholtz.layout().elements),
       state_(execution_, 1) {
-  const int batch = iterations_per_batch(execution_, diagonal.size());
+  if (execution_.backend != Backend::cuda || helmholtz.ranks().size() > 1) {
+    run_batch_ = [this] { enqueue_iteration(execution_); };
+    return;
+  }
+  const int batch = iterations_per_batch(diagonal.size());
   run_batch_ = record(execution_, [this, batch](const Execution& execution) {
-    for (int iteration = 0; iteration < batch; ++iteration) {
-      helmholtz_.apply_unassembled(execution, p_.data(), w_.data(), shares_.data());
-      dispatch(execution, [&](const auto& on) { update_state(on, arrays(), Shares::energy); });
-      enqueue_updates(execution);
-    }
+    for (int iteration = 0; iteration < batch; ++iteration) enqueue_iteration(execution);
   });
 }
 
@@ -49,14 +48,30 @@ CgArrays JacobiCg::arrays() const {
           .copies = helmholtz_.copies().data(),
           .diagonal = diagonal_.data(),
           .shares = shares_.data(),
-          .scratch = scratch_.data()};
+          .scratch = shares_.scratch()};
 }
 
-void JacobiCg::enqueue_updates(const Execution& execution) const {
+void JacobiCg::enqueue_iteration(const Execution& execution) {
+  helmholtz_.apply_unassembled(execution, p_.data(), w_.data(), shares_.data());
+  take_totals(execution, 1);
+  enqueue_updates(execution);
+}
+
+void JacobiCg::enqueue_updates(const Execution& execution) {
+  dispatch(execution, [&](const auto& on) { update_residual(on, arrays()); });
+  take_totals(execution, 2);
+  dispatch(execution, [&](const auto& on) { update_direction(on, arrays()); });
+}
+
+void JacobiCg::take_totals(const Execution& execution, int rows) {
   dispatch(execution, [&](const auto& on) {
-    update_residual(on, arrays());
-    update_state(on, arrays(), Shares::residual);
-    update_direction(on, arrays());
+    if constexpr (requires { update_state(on, arrays(), rows); }) {
+      if (helmholtz_.ranks().size() == 1) return update_state(on, arrays(), rows);
+    }
+    const Shares::Totals totals = shares_.totals(rows, helmholtz_.halo());
+    CgState state = read_state();
+    state.take(rows, totals[0], totals[1]);
+    state_.upload({&state, 1});
   });
 }
 
@@ -99,7 +114,9 @@ CgState JacobiCg::iterate(double target, int max_iterations,
 Buffer<double> JacobiCg::apply(const Buffer<double>& u) {
   p_.upload(u.span());
   helmholtz_.apply(p_.data(), w_.data());
-  return w_.on(host_side(execution_));
+  Buffer<double> result = w_.on(host_side(execution_));
+  helmholtz_.halo().check();
+  return result;
 }
 
 }  // namespace lockstep::internal

@@ -8,6 +8,7 @@
 
 namespace lockstep::internal {
 
+/// All calls are collective.
 class JacobiCg {
  public:
   /// `helmholtz` must outlive this. `diagonal` may be in any memory.
@@ -32,7 +33,9 @@ class JacobiCg {
 
  private:
   CgArrays arrays() const;
-  void enqueue_updates(const Execution& execution) const;
+  void enqueue_iteration(const Execution& execution);
+  void enqueue_updates(const Execution& execution);
+  void take_totals(const Execution& execution, int rows);
   CgState read_state() const;
 
   const AssembledHelmholtz& helmholtz_;
@@ -42,8 +45,7 @@ class JacobiCg {
   Buffer<double> z_;
   Buffer<double> p_;
   Buffer<double> w_;
-  Buffer<double> shares_;
-  Buffer<SumScratch> scratch_;
+  Shares shares_;
   Buffer<CgState> state_;
   std::function<void()> run_batch_;
 };

@@ -41,7 +41,7 @@ void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
     if (is_allowed(values[point], datum.allowed)) continue;
     refuse(datum, values[point],
            fmt::format(" at ({:.6g}, {:.6g}, {:.6g}) in element {}", at[0][point], at[1][point],
-                       at[2][point], element + 1));
+                       at[2][point], datum.space.domain->shown_number(element)));
   }
 }
 
@@ -69,7 +69,7 @@ std::vector<double> Datum::sample_at(std::int64_t element, ElementGeometry& geom
   return values;
 }
 
-CoefficientField Datum::tabulate(const Space::Data& space, int threads) const {
+CoefficientField Datum::tabulate(int threads) const {
   if (const auto constant = function.constant()) return {checked_constant(*this, *constant), {}};
   const std::int64_t elements = space.mesh.element_count();
   const int cube = space.basis.cube();

@@ -15,6 +15,7 @@ namespace lockstep::internal {
 enum class Allowed { finite, non_negative, positive };
 
 struct Datum {
+  const Space::Data& space;
   std::string name;  ///< For messages, as in "the source".
   const SpatialFunction& function;
   Allowed allowed = Allowed::finite;
@@ -26,8 +27,8 @@ struct Datum {
   std::vector<double> sample_at(std::int64_t element, ElementGeometry& geometry,
                                 std::span<const int> points) const;
 
-  /// At all points of the mesh, in host memory, unless it is a constant.
-  CoefficientField tabulate(const Space::Data& space, int threads) const;
+  /// At all points of this rank, in host memory, unless it is a constant.
+  CoefficientField tabulate(int threads) const;
 };
 
 }  // namespace lockstep::internal

@@ -1,6 +1,7 @@
 #include <lockstep/solve.hpp>
 
 #include <algorithm>
+
 #include <chrono>
 #include <cmath>
 #include <mutex>
@@ -10,6 +11,7 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 
+#include "exchange/failure.hpp"
 #include "runtime/parallel.hpp"
 #include "solve/discrete_problem.hpp"
 #include "solve/floating_pieces.hpp"
@@ -35,7 +37,7 @@ void check_options(const SolveOptions& options) {
 /// Unless the caller names a number, a small problem gets only the threads that it can keep busy.
 Execution resolve_for(const Space& space, const Execution& wanted) {
   constexpr std::int64_t points_worth_a_thread = 20'000;
-  Execution execution = resolve(wanted);
+  Execution execution = space.data().resolve(wanted);
   if (wanted.threads == 0 && execution.backend != Backend::emulate) {
     const std::int64_t points = space.element_count() * space.points_per_element();
     execution.threads =
@@ -50,8 +52,13 @@ Execution resolve_for(const Space& space, const Execution& wanted) {
 class Refinement {
  public:
   Refinement(const DiscreteProblem& problem, const FloatingPieces& floating, JacobiCg& cg,
-             const SolveOptions& options, int threads)
-      : problem_(problem), floating_(floating), cg_(cg), options_(options), threads_(threads) {}
+             const SolveOptions& options, const Communicator& ranks, int threads)
+      : ranks_(ranks),
+        problem_(problem),
+        floating_(floating),
+        cg_(cg),
+        options_(options),
+        threads_(threads) {}
 
   void run(Solution& solution) {
     const double deepest_fall = floating_.empty() ? 1e-30 : 1e-11;
@@ -90,12 +97,12 @@ class Refinement {
     for_each_range(threads_, values.size(), [&](std::int64_t begin, std::int64_t end) {
       double own = 0;
       for (std::int64_t node = begin; node < end; ++node) {
-        own = std::max(own, finite(std::abs(values[node])));
+        own = std::max(own, std::isnan(values[node]) ? HUGE_VAL : std::abs(values[node]));
       }
       const std::lock_guard lock(mutex);
       largest = std::max(largest, own);
     });
-    return largest;
+    return finite(largest_everywhere(ranks_, largest));
   }
 
   static double finite(double value) {
@@ -119,11 +126,14 @@ class Refinement {
 
   void add_correction() const {
     const Buffer<double> correction = cg_.solution().on({Backend::cpu, threads_});
-    for_each_node([&](std::int64_t node) {
-      problem_.u[node] = finite(problem_.u[node] + correction[node] * unit_);
+    together(ranks_, [&] {
+      for_each_node([&](std::int64_t node) {
+        problem_.u[node] = finite(problem_.u[node] + correction[node] * unit_);
+      });
     });
   }
 
+  const Communicator& ranks_;
   const DiscreteProblem& problem_;
   const FloatingPieces& floating_;
   JacobiCg& cg_;
@@ -132,15 +142,16 @@ class Refinement {
   double unit_ = 1;
 };
 
-}  // namespace
-
-Solution solve(const Space& space, const Problem& problem, const SolveOptions& options) {
+Solution solve_on_ranks(const Space& space, const Problem& problem, const SolveOptions& options) {
   using Clock = std::chrono::steady_clock;
   const Clock::time_point started = Clock::now();
   const StrictFloatMode mode;
-  check_options(options);
-  if (space.element_count() == 0) throw InputError("the mesh has no elements");
-  const Execution execution = resolve_for(space, options.execution);
+  Execution execution;
+  together(space.ranks(), [&] {
+    check_options(options);
+    if (space.total_element_count() == 0) throw InputError("the mesh has no elements");
+    execution = resolve_for(space, options.execution);
+  });
 
   Solution solution{.space = space, .backend = execution.backend};
   const DiscreteProblem discrete = discretize(space, problem, execution.threads);
@@ -152,13 +163,21 @@ Solution solve(const Space& space, const Problem& problem, const SolveOptions& o
   JacobiCg cg(helmholtz, discrete.diagonal);
   const Clock::time_point prepared = Clock::now();
 
-  Refinement(discrete, floating, cg, options, execution.threads).run(solution);
+  Refinement(discrete, floating, cg, options, space.ranks(), execution.threads).run(solution);
   floating.remove_means(discrete.u);
   solution.setup_seconds = std::chrono::duration<double>(prepared - started).count();
   solution.solve_seconds = std::chrono::duration<double>(Clock::now() - prepared).count();
 
   solution.storage = {std::make_shared<Buffer<double>>(discrete.u), discrete.u.data()};
   summarize(solution, execution.threads);
+  return solution;
+}
+
+}  // namespace
+
+Solution solve(const Space& space, const Problem& problem, const SolveOptions& options) {
+  Solution solution{space};
+  collectively(space.ranks(), [&] { solution = solve_on_ranks(space, problem, options); });
   return solution;
 }
 

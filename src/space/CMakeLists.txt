@@ -1,10 +1,13 @@
 target_sources(lockstep PRIVATE
   basis.cpp
   call_check.cpp
+  connectivity.cpp
+  domain.cpp
   element_geometry.cpp
   helmholtz.cpp
   numbering.cpp
   operators.cpp
+  own_elements.cpp
   raw_operators.cpp
   shape_batches.cpp
   space.cpp

@@ -45,18 +45,25 @@ void ElementHelmholtz::apply(const Execution& execution, const Operands& operand
 AssembledHelmholtz::AssembledHelmholtz(const Space& space, const Execution& execution,
                                        const CoefficientField& diffusivity,
                                        const CoefficientField& reaction, GeometryUse use)
-    : execution_(execution),
+    : ranks_(space.ranks()),
+      execution_(execution),
       numbering_(space.data().numbering.on(execution)),
       diffusivity_(diffusivity.on(execution)),
       reaction_(reaction.on(execution)),
-      elements_(ShapeBatches(space, execution, use), space, !reaction.view().is_zero()),
-      copies_(execution, numbering_.copies) {}
+      rim_(ShapeBatches(space, execution, use, Region::rim), space, !reaction.view().is_zero()),
+      inside_(ShapeBatches(space, execution, use, Region::inside), space,
+              !reaction.view().is_zero()),
+      copies_(execution, numbering_.copies),
+      halo_(ranks_, execution, space.data().numbering.peers) {}
 
 void AssembledHelmholtz::apply_unassembled(const Execution& execution, const double* in,
                                            double* out, double* energies) const {
-  const auto average = static_cast<int>(numbering_.nodes / numbering_.holdings.size());
-  elements_.apply(execution, {in, out, numbering_.parts.data(), copies_.data(), energies, average},
-                  diffusivity_.view(), reaction_.view());
+  const int average = numbering_.owned_nodes / std::max<std::int64_t>(numbering_.elements, 1);
+  const Operands operands{in, out, numbering_.parts.data(), copies_.data(), energies, average};
+  rim_.apply(execution, operands, diffusivity_.view(), reaction_.view());
+  halo_.begin(execution, out, copies_.data());
+  inside_.apply(execution, operands, diffusivity_.view(), reaction_.view());
+  halo_.end(execution, out, copies_.data());
 }
 
 void AssembledHelmholtz::apply(const double* in, double* out) const {

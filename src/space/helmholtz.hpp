@@ -32,7 +32,8 @@ struct CoefficientField {
   double at(std::int64_t index) const { return values.size() == 0 ? constant : values[index]; }
 };
 
-/// The operator on node vectors in the backend's memory. No call waits for the device.
+/// The operator on node vectors in the backend's memory. All calls are collective. On one rank or
+/// over NVSHMEM, none waits for the device.
 class AssembledHelmholtz {
  public:
   /// `execution` must be resolved.
@@ -50,14 +51,19 @@ class AssembledHelmholtz {
   const Execution& execution() const { return execution_; }
   LayoutView layout() const { return numbering_.view(); }
   Buffer<double> copies() const { return copies_; }
+  const Communicator& ranks() const { return ranks_; }
+  const Halo& halo() const { return halo_; }
 
  private:
+  Communicator ranks_;
   Execution execution_;
   Numbering numbering_;
   CoefficientField diffusivity_;
   CoefficientField reaction_;
-  ElementHelmholtz elements_;
+  ElementHelmholtz rim_;
+  ElementHelmholtz inside_;
   Buffer<double> copies_;
+  Halo halo_;
 };
 
 /// The diagonal of one element's matrix. The coefficients are in host memory.

@@ -5,6 +5,11 @@
 // in place, and the other elements' values into an array of *copies*. There each owner has layers:
 // layer 0 holds the second copy of all its nodes that have one, layer 1 the third, and so on. So no
 // index is stored for any single point, and assembly reads every layer as a contiguous run.
+//
+// On several ranks, each keeps every node that its elements touch, with a place for every copy. The
+// nodes that another rank's element owns are *ghosts*, in further holdings after the elements' own.
+// An exchange fills the places of remote copies, so all ranks add the same values in the same
+// order.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +21,10 @@ namespace lockstep::internal {
 
 /// 0 at the low end of an axis, 1 inside, 2 at the high end. A part is a + 3 b + 9 c in these.
 LOCKSTEP_DEVICE constexpr int zone_of(int index, int n) { return (index > 0) + (index == n - 1); }
+
+constexpr int part_of_point(int point, int n) {
+  return zone_of(point % n, n) + 3 * zone_of(point / n % n, n) + 9 * zone_of(point / (n * n), n);
+}
 
 /// A part's point (u, v), counted along its free axes, is `u * along_u + v * along_v` from its
 /// point (0, 0).
@@ -81,6 +90,7 @@ struct alignas(16) Holding {
 struct LayoutView {
   int side;  ///< n
   std::int32_t elements;
+  std::int32_t holding_count;  ///< One for each element, then those of ghosts.
   std::int32_t nodes;
   const Part* parts;
   const Holding* holdings;

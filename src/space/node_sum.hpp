@@ -2,25 +2,29 @@
 #pragma once
 
 #include "space/assemble.hpp"
-#include "space/numbering.hpp"
+#include "space/space_data.hpp"
 
 namespace lockstep::internal {
 
 class NodeSum {
  public:
-  NodeSum(const Numbering& numbering, int threads)
-      : numbering_(numbering),
+  /// Collective.
+  NodeSum(const Space::Data& space, int threads)
+      : numbering_(space.numbering),
         host_{{Backend::cpu, threads}},
-        nodes_(host_, numbering.nodes),
-        copies_(host_, numbering.copies) {}
+        halo_(space.ranks(), host_, numbering_.peers),
+        nodes_(host_, numbering_.nodes),
+        copies_(host_, numbering_.copies) {}
 
   /// Once for each element, from any threads.
   void contribute(std::int64_t element, const double* values) const {
     numbering_.scatter(values, element, nodes_.data(), copies_.data());
   }
 
-  /// Once, after all contributions.
+  /// Collective; once, after all contributions.
   Buffer<double> total() const {
+    halo_.begin(host_, nodes_.data(), copies_.data());
+    halo_.end(host_, nodes_.data(), copies_.data());
     assemble(host_, numbering_.view(), copies_.data(), nodes_.data());
     return nodes_;
   }
@@ -28,6 +32,7 @@ class NodeSum {
  private:
   const Numbering& numbering_;
   OnSimd host_;
+  Halo halo_;
   Buffer<double> nodes_;
   Buffer<double> copies_;
 };

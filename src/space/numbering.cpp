@@ -1,7 +1,7 @@
 #include "space/numbering.hpp"
 
 #include <algorithm>
-#include <array>
+
 #include <vector>
 
 #include <fmt/format.h>
@@ -19,70 +19,92 @@ int points_in_part(int part, int n) {
   return points;
 }
 
-std::int64_t first_copy_of(const PartLink& link) {
-  return std::int64_t{link.element} * parts_per_element + link.part;
+/// How far a copy's point (0, 0) is from that of the copy at position 0.
+int offset_of(const PartCopy& copy, int n) {
+  const int inner = std::max(n - 2, 1);
+  const auto [u, v] = orient(copy.orientation, 0, 0, inner);
+  return u + inner * v;
 }
 
-/// How often each part occurs in the mesh, at its first copy; 0 at the others.
-std::vector<std::int32_t> count_copies(const Topology& topology, std::int64_t elements) {
-  std::vector<std::int32_t> counts(elements * parts_per_element);
-  for (std::int64_t element = 0; element < elements; ++element) {
-    for (int part = 0; part < parts_per_element; ++part) {
-      ++counts[first_copy_of(topology.link(element, part))];
-    }
-  }
-  return counts;
-}
-
-void check_size(const std::vector<std::int32_t>& counts, std::int64_t elements, int n) {
+void check_size(const Connectivity& connectivity, int n) {
   std::int64_t nodes = 0;
-  for (std::size_t index = 0; index < counts.size(); ++index) {
-    if (counts[index] > 0) nodes += points_in_part(index % parts_per_element, n);
+  std::int64_t copies = 0;
+  for (std::int32_t index = 0; index < std::ssize(connectivity.copies); ++index) {
+    const PartCopy& copy = connectivity.copies[index];
+    if (copy.first != index) continue;
+    const std::int64_t points = points_in_part(index % parts_per_element, n);
+    nodes += points;
+    copies += points * (copy.count - 1);
   }
-  const std::int64_t copies = elements * n * n * n - nodes;
   if (nodes > Part::max_nodes || copies >= Part::max_copies) {
     throw InputError(fmt::format(
-        "{} elements of order {} have {} nodes and {} further copies of them; the limits are {} "
-        "and {}",
-        elements, n - 1, nodes, copies, Part::max_nodes, Part::max_copies - 1));
+        "{} elements of order {} have {} nodes and {} further copies of them; the limits for one "
+        "rank are {} and {}",
+        connectivity.elements(), n - 1, nodes, copies, Part::max_nodes, Part::max_copies - 1));
   }
 }
 
-/// Hands out nodes and copies, element by element in ascending order.
 class Numberer {
  public:
-  Numberer(const Topology& topology, std::vector<std::int32_t> counts, Numbering& numbering)
-      : topology_(topology), counts_(std::move(counts)), numbering_(numbering) {}
-
-  void number(std::int64_t element) {
-    place_owned_parts(element);
-    for (int part = 0; part < parts_per_element; ++part) place_copy(element, part);
+  Numberer(const Connectivity& connectivity, int n, int threads)
+      : copies_(connectivity.copies),
+        host_{Backend::cpu, threads},
+        ghost_holdings_(connectivity.elements()),
+        first_nodes_(copies_.size()) {
+    numbering_.n = n;
+    numbering_.elements = connectivity.elements();
+    for (std::int32_t element = 0; element < numbering_.elements; ++element) hold(element, false);
+    numbering_.owned_nodes = numbering_.nodes;
+    for (std::int32_t element = 0; element < numbering_.elements; ++element) hold(element, true);
+    for (const Neighbour& neighbour : connectivity.neighbours) add_peer(neighbour);
   }
 
-  const std::vector<std::uint16_t>& deep_layers() const { return deep_layers_; }
+  Numbering finish() {
+    numbering_.parts = Buffer<Part>(host_, std::ssize(copies_));
+    for (std::int32_t index = 0; index < std::ssize(copies_); ++index) {
+      const PartCopy& copy = copies_[index];
+      const int offset = offset_of(copy, numbering_.n);
+      const std::int32_t node = first_nodes_[copy.first] + offset;
+      numbering_.parts[index] =
+          copy.position == 0
+              ? Part(node)
+              : Part(node, first_copy(copy.first, copy.position) + offset, copy.orientation);
+    }
+    numbering_.holdings = Buffer<Holding>::copy_of(host_, holdings_);
+    numbering_.deep_layers = Buffer<std::uint16_t>::copy_of(host_, deep_layers_);
+    return std::move(numbering_);
+  }
 
  private:
-  void place_owned_parts(std::int64_t element) {
-    std::int32_t* const counts = &counts_[element * parts_per_element];
-    std::array<int, parts_per_element> order{};
-    for (int part = 0; part < parts_per_element; ++part) order[part] = part;
-    std::sort(order.begin(), order.end(), [&](int left, int right) {
-      return counts[left] != counts[right] ? counts[left] > counts[right] : left < right;
-    });
+  /// Adds the holding of the parts that an element owns, or of the `ghosts` that it is the first on
+  /// this rank to touch.
+  void hold(std::int32_t element, bool ghosts) {
+    held_.clear();
+    for (int part = 0; part < parts_per_element; ++part) {
+      const std::int32_t index = element * parts_per_element + part;
+      const PartCopy& copy = copies_[index];
+      if (copy.first == index && (copy.position > 0) == ghosts) held_.push_back(index);
+    }
+    if (held_.empty()) return;
+    std::ranges::sort(held_, {},
+                      [&](std::int32_t index) { return std::pair(-copies_[index].count, index); });
+    if (ghosts) {
+      ghost_holdings_[element] = holdings_.size();
+      numbering_.ghost_holders.push_back(element);
+    }
 
-    Holding& holding = numbering_.holdings[element];
+    Holding& holding = holdings_.emplace_back();
     holding.first_node = numbering_.nodes;
     holding.first_copy = numbering_.copies;
-    sizes_.assign(std::max(counts[order[0]] - 1, Holding::inline_layers) + 1, 0);
-    for (const int part : order) {
-      if (counts[part] == 0) break;
-      const int points = points_in_part(part, numbering_.n);
-      numbering_.parts[element * parts_per_element + part] = Part(numbering_.nodes);
-      for (int layer = 0; layer + 1 < counts[part]; ++layer) sizes_[layer] += points;
+    sizes_.assign(std::max(copies_[held_[0]].count - 1, Holding::inline_layers) + 1, 0);
+    for (const std::int32_t index : held_) {
+      const int points = points_in_part(index % parts_per_element, numbering_.n);
+      const int layers = copies_[index].count - 1;
+      first_nodes_[index] = numbering_.nodes;
+      for (int layer = 0; layer < layers; ++layer) sizes_[layer] += points;
       holding.nodes += points;
       numbering_.nodes += points;
-      numbering_.copies += std::int64_t{points} * (counts[part] - 1);
-      counts[part] = 0;  // From here on it counts the copies placed.
+      numbering_.copies += std::int64_t{points} * layers;
     }
 
     std::copy_n(sizes_.begin(), Holding::inline_layers, holding.layer_size);
@@ -94,27 +116,43 @@ class Numberer {
     }
   }
 
-  void place_copy(std::int64_t element, int part) {
-    const PartLink link = topology_.link(element, part);
-    const std::int64_t index = element * parts_per_element + part;
-    const std::int64_t first = first_copy_of(link);
-    if (first == index) return;
-
-    const Holding& owner = numbering_.holdings[link.element];
-    const int inner = std::max(numbering_.n - 2, 1);
-    const auto [u, v] = orient(link.orientation, 0, 0, inner);
-    const std::int32_t node = numbering_.parts[first].node() + u + inner * v;
-    std::int32_t copy = owner.first_copy + (node - owner.first_node);
-    for (int layer = 0; layer < counts_[first]; ++layer) {
-      copy += owner.size_of_layer(layer, deep_layers_.data());
+  /// Where the run of a row's copy at a `position` above 0 starts.
+  std::int32_t first_copy(std::int32_t row, int position) const {
+    const std::int32_t element = row / parts_per_element;
+    const Holding& holding =
+        holdings_[copies_[row].position == 0 ? element : ghost_holdings_[element]];
+    std::int32_t copy = holding.first_copy + (first_nodes_[row] - holding.first_node);
+    for (int layer = 0; layer + 1 < position; ++layer) {
+      copy += holding.size_of_layer(layer, deep_layers_.data());
     }
-    ++counts_[first];
-    numbering_.parts[index] = Part(node, copy, link.orientation);
+    return copy;
   }
 
-  const Topology& topology_;
-  std::vector<std::int32_t> counts_;
-  Numbering& numbering_;
+  void add_places(std::int32_t row, int position, std::vector<std::int32_t>& places) const {
+    const std::int32_t first = position == 0 ? first_nodes_[row] : first_copy(row, position);
+    const int points = points_in_part(row % parts_per_element, numbering_.n);
+    for (std::int32_t place = first; place < first + points; ++place) {
+      places.push_back(position == 0 ? place : ~place);
+    }
+  }
+
+  void add_peer(const Neighbour& neighbour) {
+    HaloPeer& peer = numbering_.peers.emplace_back(HaloPeer{neighbour.rank, {}, {}});
+    for (const std::int32_t index : neighbour.sent) {
+      add_places(copies_[index].first, copies_[index].position, peer.sent);
+    }
+    for (const RemoteCopy& copy : neighbour.received) {
+      add_places(copy.first, copy.position, peer.received);
+    }
+  }
+
+  const std::vector<PartCopy>& copies_;
+  Execution host_;
+  Numbering numbering_;
+  std::vector<Holding> holdings_;
+  std::vector<std::int32_t> ghost_holdings_;
+  std::vector<std::int32_t> first_nodes_;  ///< Of each row, at the index of its first copy here.
+  std::vector<std::int32_t> held_;
   std::vector<std::uint16_t> sizes_;
   /// Starts with the empty run that all elements without deep layers share.
   std::vector<std::uint16_t> deep_layers_{0};
@@ -122,32 +160,37 @@ class Numberer {
 
 }  // namespace
 
-Numbering number_nodes(const Topology& topology, std::int64_t elements, int n, int threads) {
-  std::vector<std::int32_t> counts = count_copies(topology, elements);
-  check_size(counts, elements, n);
-
-  const Execution host{Backend::cpu, threads};
-  Numbering numbering;
-  numbering.n = n;
-  numbering.parts = Buffer<Part>(host, elements * parts_per_element);
-  numbering.holdings = Buffer<Holding>(host, elements);
-  Numberer numberer(topology, std::move(counts), numbering);
-  for (std::int64_t element = 0; element < elements; ++element) numberer.number(element);
-  numbering.deep_layers = Buffer<std::uint16_t>::copy_of(host, numberer.deep_layers());
-  return numbering;
+Numbering number_nodes(const Connectivity& connectivity, int n, int threads) {
+  check_size(connectivity, n);
+  return Numberer(connectivity, n, threads).finish();
 }
 
 Numbering Numbering::on(const Execution& execution) const {
-  return {n, nodes, copies, parts.on(execution), holdings.on(execution), deep_layers.on(execution)};
+  return {.n = n,
+          .elements = elements,
+          .nodes = nodes,
+          .owned_nodes = owned_nodes,
+          .copies = copies,
+          .parts = parts.on(execution),
+          .holdings = holdings.on(execution),
+          .deep_layers = deep_layers.on(execution),
+          .peers = {},
+          .ghost_holders = {}};
 }
 
 LayoutView Numbering::view() const {
-  return {n,
-          static_cast<std::int32_t>(holdings.size()),
-          static_cast<std::int32_t>(nodes),
-          parts.data(),
-          holdings.data(),
-          deep_layers.data()};
+  return {.side = n,
+          .elements = static_cast<std::int32_t>(elements),
+          .holding_count = static_cast<std::int32_t>(holdings.size()),
+          .nodes = static_cast<std::int32_t>(nodes),
+          .parts = parts.data(),
+          .holdings = holdings.data(),
+          .deep_layers = deep_layers.data()};
+}
+
+NodeRun Numbering::nodes_in_part(const Connectivity& connectivity, std::int32_t index) const {
+  return {parts[index].node() - offset_of(connectivity.copies[index], n),
+          points_in_part(index % parts_per_element, n)};
 }
 
 void Numbering::nodes_of(std::int64_t element, std::span<std::int32_t> nodes_out) const {

@@ -1,25 +1,36 @@
-// Builds the layout of layout.hpp from a mesh's topology.
+// Builds the layout of layout.hpp for one order.
 #pragma once
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
-#include <lockstep/mesh.hpp>
-
+#include "exchange/halo.hpp"
 #include "runtime/buffer.hpp"
+#include "space/connectivity.hpp"
 #include "space/layout.hpp"
 
 namespace lockstep::internal {
 
+struct NodeRun {
+  std::int32_t first;
+  int count;
+};
+
 struct Numbering {
   int n = 0;
+  std::int64_t elements = 0;
   std::int64_t nodes = 0;
+  std::int64_t owned_nodes = 0;  ///< They come first; the rest belong to elements of other ranks.
   std::int64_t copies = 0;
   Buffer<Part> parts;
   Buffer<Holding> holdings;
   Buffer<std::uint16_t> deep_layers;
+  /// Where values for and from other ranks lie in the nodes and the copies.
+  std::vector<HaloPeer> peers;
+  std::vector<std::int32_t> ghost_holders;
 
-  /// The same numbering in the memory of `execution`.
+  /// The same numbering in the memory of `execution`, without the two vectors.
   Numbering on(const Execution& execution) const;
   LayoutView view() const;
 
@@ -28,6 +39,12 @@ struct Numbering {
   const Part* parts_of(std::int64_t element) const { return &parts[element * parts_per_element]; }
   /// The node of each of an element's points.
   void nodes_of(std::int64_t element, std::span<std::int32_t> nodes_out) const;
+  /// The nodes of a part, which follow one another in the same order on every rank.
+  NodeRun nodes_in_part(const Connectivity& connectivity, std::int32_t index) const;
+  /// The element that a holding belongs to, or for ghosts one that touches them all.
+  std::int32_t holder(std::int32_t holding) const {
+    return holding < elements ? holding : ghost_holders[holding - elements];
+  }
   void gather(const double* nodes_in, std::int64_t element, double* values) const;
   /// The first half of assembly: each value goes to its node if the element owns it, else to a
   /// copy.
@@ -35,7 +52,7 @@ struct Numbering {
                double* copies_out) const;
 };
 
-/// Throws InputError if the mesh has more points than a Part can address.
-Numbering number_nodes(const Topology& topology, std::int64_t elements, int n, int threads);
+/// Throws InputError if this rank has more points than a Part can address.
+Numbering number_nodes(const Connectivity& connectivity, int n, int threads);
 
 }  // namespace lockstep::internal

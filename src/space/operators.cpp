@@ -64,7 +64,7 @@ struct Operators::Geometry {
 };
 
 Operators::Operators(const Space& space, const Execution& execution)
-    : execution_(resolve(execution)) {
+    : execution_(space.data().resolve(execution)) {
   const StrictFloatMode mode;
   geometry_ = std::make_shared<Geometry>(space, execution_);
 }

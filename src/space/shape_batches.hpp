@@ -16,11 +16,14 @@ enum class GeometryUse {
   stored,      ///< As if all were curved: the rule of the CEED bake-off problems.
 };
 
+/// The rim is the elements that share a point with another rank.
+enum class Region { all, rim, inside };
+
 class ShapeBatches {
  public:
   /// `execution` must be resolved.
   ShapeBatches(const Space& space, const Execution& execution,
-               GeometryUse use = GeometryUse::recomputed);
+               GeometryUse use = GeometryUse::recomputed, Region region = Region::all);
 
   /// Fills `values_per_element` values for each element of a shape, on the host, and moves them to
   /// the backend.

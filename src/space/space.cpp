@@ -9,6 +9,7 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/error.hpp>
 
+#include "exchange/failure.hpp"
 #include "runtime/parallel.hpp"
 #include "space/space_data.hpp"
 
@@ -18,7 +19,7 @@ using namespace internal;
 
 namespace {
 
-void check_jacobian(const Mesh& mesh, std::int64_t element, ElementGeometry& geometry) {
+void check_jacobian(const Domain& domain, std::int64_t element, ElementGeometry& geometry) {
   // Kernels round differently from set-up, and must not meet a zero where this met noise.
   constexpr double noise = 1e-13;
   // They also form fourth powers of lengths.
@@ -36,9 +37,31 @@ void check_jacobian(const Mesh& mesh, std::int64_t element, ElementGeometry& geo
                           ? "is not positive: the element is tangled or collapsed"
                           : "is out of range: rescale the mesh";
   throw InputError(
-      fmt::format("{}: element {}: the Jacobian, {:.3g} at ({:.6g}, {:.6g}, {:.6g}), {}", mesh.name,
-                  element + 1, *low, geometry.position[0][point], geometry.position[1][point],
-                  geometry.position[2][point], cause));
+      fmt::format("{}: element {}: the Jacobian, {:.3g} at ({:.6g}, {:.6g}, {:.6g}), {}",
+                  domain.mesh.name, domain.shown_number(element), *low, geometry.position[0][point],
+                  geometry.position[1][point], geometry.position[2][point], cause));
+}
+
+void check_element(const char* call, std::int64_t element, std::int64_t count) {
+  if (element >= 0 && element < count) return;
+  throw InputError(fmt::format("{}: no element {} among {}", call, element, count));
+}
+
+int threads_of_rank(const Communicator& ranks, int wanted) {
+  return resolve_threads(wanted == 0 && ranks.size() > 1 ? ranks.default_threads() : wanted);
+}
+
+std::shared_ptr<const Space::Data> make_data(const Communicator& ranks, int order, int threads,
+                                             const std::function<Domain()>& make_domain) {
+  const StrictFloatMode mode;
+  std::shared_ptr<const Space::Data> data;
+  collectively(ranks, [&] {
+    check_same_everywhere(ranks, "the order", order);
+    checked_order(order);
+    data = std::make_shared<Space::Data>(std::make_shared<Domain>(make_domain()), order,
+                                         threads_of_rank(ranks, threads));
+  });
+  return data;
 }
 
 }  // namespace
@@ -55,40 +78,71 @@ void internal::for_each_element(const Space::Data& space, int threads,
   });
 }
 
-double internal::exact_total(std::span<const double> values) {
+double internal::exact_total(const Communicator& ranks, std::span<const double> values) {
   ExactSum total{};
   for (const double value : values) total.add(value);
+  all_reduce(ranks, {&total, 1});
   return total.round();
 }
 
-Space::Data::Data(Mesh given_mesh, int order, int threads)
-    : mesh(std::move(given_mesh)),
-      topology(mesh),
-      basis(order),
-      numbering(number_nodes(topology, mesh.element_count(), basis.n, threads)),
-      shapes(mesh.element_count()) {
-  for_each_range(threads, mesh.element_count(), [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t element = begin; element < end; ++element) {
-      shapes[element] = classify(mesh, element);
-    }
-  });
+Space::Data::Data(std::shared_ptr<const Domain> given, int order, int threads)
+    : domain(std::move(given)), basis(order), shapes(mesh.element_count()) {
   std::vector<double> volumes(mesh.element_count());
-  for_each_element(*this, threads, [&](std::int64_t element, ElementGeometry& geometry) {
-    check_jacobian(mesh, element, geometry);
-    double sum = 0;
-    for (int point = 0; point < basis.cube(); ++point) sum += geometry.mass(point);
-    volumes[element] = sum;
+  together(ranks(), [&] {
+    numbering = number_nodes(connectivity, basis.n, threads);
+    for_each_range(threads, mesh.element_count(), [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t element = begin; element < end; ++element) {
+        shapes[element] = classify(mesh, element);
+      }
+    });
+    for_each_element(*this, threads, [&](std::int64_t element, ElementGeometry& geometry) {
+      check_jacobian(*domain, element, geometry);
+      double sum = 0;
+      for (int point = 0; point < basis.cube(); ++point) sum += geometry.mass(point);
+      volumes[element] = sum;
+    });
   });
-  volume = exact_total(volumes);
+  volume = exact_total(ranks(), volumes);
+  total_nodes = numbering.owned_nodes;
+  all_reduce(ranks(), {&total_nodes, 1}, Reduction::sum);
 }
 
-Space::Space(Mesh mesh, int order, int threads) {
-  const StrictFloatMode mode;
-  data_ = std::make_shared<Data>(std::move(mesh), checked_order(order), resolve_threads(threads));
+Execution Space::Data::resolve(Execution wanted) const {
+  wanted.threads = threads_of_rank(ranks(), wanted.threads);
+  return lockstep::resolve(wanted);
 }
 
+Space::Space(Mesh mesh, int order, int threads)
+    : Space(std::move(mesh), order, Communicator(), {}, threads) {}
+
+Space::Space(Mesh mesh, int order, const Communicator& ranks, std::span<const int> partition,
+             int threads)
+    : data_(make_data(ranks, order, threads,
+                      [&] { return domain_of(std::move(mesh), ranks, partition); })) {}
+
+Space::Space(const OwnElements& elements, const Communicator& ranks, int threads)
+    : data_(make_data(ranks, elements.order, threads, [&] { return domain_of(elements, ranks); })) {
+}
+
+const Topology& Space::topology() const {
+  const std::optional<Topology>& topology = data_->domain->topology;
+  if (!topology) throw InputError("a space made from the caller's own elements has no Topology");
+  return *topology;
+}
+
+std::int64_t Space::element_number(std::int64_t element) const {
+  check_element("element_number", element, element_count());
+  return data_->connectivity.numbers[element];
+}
+
+std::vector<std::pair<std::string, std::int64_t>> Space::label_counts() const {
+  return data_->domain->label_counts();
+}
+
+const Communicator& Space::ranks() const { return data_->ranks(); }
 const Mesh& Space::mesh() const { return data_->mesh; }
-const Topology& Space::topology() const { return data_->topology; }
+std::int64_t Space::total_element_count() const { return data_->domain->total_elements; }
+std::int64_t Space::total_node_count() const { return data_->total_nodes; }
 int Space::order() const { return data_->basis.n - 1; }
 std::int64_t Space::element_count() const { return data_->mesh.element_count(); }
 std::int64_t Space::points_per_element() const { return data_->basis.cube(); }
@@ -99,9 +153,7 @@ double Space::volume() const { return data_->volume; }
 
 void Space::gather(std::span<const double> nodes, std::int64_t element,
                    std::span<double> values) const {
-  if (element < 0 || element >= element_count()) {
-    throw InputError(fmt::format("gather: no element {} among {}", element, element_count()));
-  }
+  check_element("gather", element, element_count());
   if (std::ssize(nodes) != node_count() || std::ssize(values) != points_per_element()) {
     throw InputError(fmt::format("gather needs {} nodes and room for {} values, not {} and {}",
                                  node_count(), points_per_element(), nodes.size(), values.size()));

@@ -7,20 +7,28 @@
 #include <lockstep/space.hpp>
 
 #include "space/basis.hpp"
+#include "space/domain.hpp"
 #include "space/element_geometry.hpp"
 #include "space/numbering.hpp"
 
 namespace lockstep {
 
 struct Space::Data {
-  Mesh mesh;
-  Topology topology;
+  std::shared_ptr<const internal::Domain> domain;
+  const Mesh& mesh = domain->mesh;
+  const internal::Connectivity& connectivity = domain->connectivity;
   internal::Basis basis;
   internal::Numbering numbering;
   std::vector<Shape> shapes;
+  std::int64_t total_nodes = 0;
   double volume = 0;
 
-  Data(Mesh given_mesh, int order, int threads);
+  /// Collective.
+  Data(std::shared_ptr<const internal::Domain> given, int order, int threads);
+
+  const Communicator& ranks() const { return connectivity.ranks; }
+  /// As `lockstep::resolve`, but leaving the other ranks of the node their cores.
+  Execution resolve(Execution wanted) const;
 };
 
 namespace internal {
@@ -30,8 +38,8 @@ namespace internal {
 void for_each_element(const Space::Data& space, int threads,
                       const std::function<void(std::int64_t, ElementGeometry&)>& visit);
 
-/// The sum of the exact values, rounded once.
-double exact_total(std::span<const double> values);
+/// Collective. The sum of all ranks' exact values, rounded once.
+double exact_total(const Communicator& ranks, std::span<const double> values);
 
 }  // namespace internal
 }  // namespace lockstep

@@ -21,3 +21,7 @@ target_link_libraries(write-vtu-sample PRIVATE lockstep)
 add_python_test(Vtu.VtkReadsAndProbesIt vtu_reader_test.py $<TARGET_FILE:write-vtu-sample>)
 
 add_python_test(Program.BehavesAsDocumented cli_test.py $<TARGET_FILE:lockstep-cli> --verbose)
+if(python)
+  lockstep_add_mpi_test(Program.GivesTheSameBytesUnderMpirun
+    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py $<TARGET_FILE:lockstep-cli> ${LOCKSTEP_MPIRUN})
+endif()

@@ -126,7 +126,7 @@ TEST(HelmholtzValues, IsSymmetricAndTheSameWithStoredGeometry) {
 TEST(HelmholtzValues, DiagonalIsTheResponseOfEachNodeToItself) {
   const Space space(mixed_mesh(), 2);
   const Coefficients coefficients = random_coefficients(space);
-  const NodeSum sum(space.data().numbering, 1);
+  const NodeSum sum(space.data(), 1);
   ElementDiagonal element_diagonal(space.data().basis, coefficients.diffusivity,
                                    coefficients.reaction);
   for_each_element(space.data(), 1, [&](std::int64_t element, ElementGeometry& geometry) {

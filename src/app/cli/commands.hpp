@@ -27,11 +27,12 @@ struct SolveRequest : MeshRequest {
   std::vector<std::string> neumann;
   std::optional<std::string> exact;
   std::string backend = "auto";
+  std::string partition = "metis";
   SolveOptions options;
 };
 
 ExitStatus run_mesh(const MeshRequest& request);
-ExitStatus run_solve(const SolveRequest& request);
+ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks);
 ExitStatus run_verify(bool json);
 
 }  // namespace lockstep::cli

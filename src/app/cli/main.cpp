@@ -1,5 +1,6 @@
 // The command line, and the one place where exceptions become messages and exit statuses.
 #include <charconv>
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -10,7 +11,9 @@
 #include <lockstep/error.hpp>
 #include <lockstep/version.hpp>
 
+#include "app/atomic_file.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/ranks.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -88,6 +91,22 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
       "Keep cuda and emulate to plain multiply-adds, which give the same bits");
 }
 
+void add_rank_options(CLI::App& command, SolveRequest& request, RankOptions& options) {
+  const char* group = "Under mpirun";
+  command.add_option("--transport", options.transport, "What carries values between ranks")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"auto", "mpi", "nvshmem", "two-sided"}))
+      ->capture_default_str()
+      ->group(group);
+  command.add_option("--partition", request.partition, "How elements are dealt out to ranks")
+      ->type_name("NAME")
+      ->check(CLI::IsMember({"metis", "blocks", "random"}))
+      ->capture_default_str()
+      ->group(group);
+  add_number(command, "--timeout", options.timeout_seconds, "Seconds to wait for another rank")
+      ->group(group);
+}
+
 ExitStatus parse_and_run(int argc, char** argv) {
   CLI::App app("Spectral-element solves with the same bits on every CPU and GPU.", "lockstep");
   app.set_version_flag("--version", fmt::format("lockstep {}, arithmetic version {}", version(),
@@ -97,6 +116,8 @@ ExitStatus parse_and_run(int argc, char** argv) {
   SolveRequest solve_request;
   CLI::App* solve = app.add_subcommand("solve", "Solve -div(a grad u - F) + c u = f on a mesh");
   add_solve_options(*solve, solve_request);
+  RankOptions rank_options;
+  add_rank_options(*solve, solve_request, rank_options);
   MeshRequest mesh_request;
   CLI::App* mesh = app.add_subcommand("mesh", "Describe, check or convert a mesh");
   add_mesh_options(*mesh, mesh_request);
@@ -108,23 +129,43 @@ ExitStatus parse_and_run(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request_for_help) {
-    app.exit(request_for_help);
+    if (is_first_process()) app.exit(request_for_help);
     return ExitStatus::done;
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
-  if (solve->parsed()) return run_solve(solve_request);
+  if (solve->parsed()) {
+    const bool may_use_gpu = solve_request.backend == "auto" || solve_request.backend == "cuda";
+    return run_on_ranks(rank_options, may_use_gpu,
+                        [&](const Communicator& ranks) { return run_solve(solve_request, ranks); });
+  }
+  if (!is_first_process()) return ExitStatus::done;
   if (mesh->parsed()) return run_mesh(mesh_request);
   if (verify->parsed()) return run_verify(verify_as_json);
   throw InputError("name a command: solve, mesh or verify (see --help)");
 }
 
 ExitStatus fail(ExitStatus status, const char* message) {
+  // Every rank has met this error. One that failed sooner would have mpirun silence the first.
+  if (!is_first_process()) return ExitStatus::done;
   std::fprintf(stderr, "lockstep: %s\n", message);
   return status;
 }
 
+/// mpirun ends the other ranks by SIGTERM when one dies.
+void discard_outputs_on_signals() {
+  for (const int number : {SIGHUP, SIGINT, SIGTERM}) {
+    const auto before = std::signal(number, [](int caught) {
+      AtomicFile::discard_all();
+      std::signal(caught, SIG_DFL);
+      std::raise(caught);
+    });
+    if (before == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
 ExitStatus run(int argc, char** argv) {
+  discard_outputs_on_signals();
   try {
     const ExitStatus status = parse_and_run(argc, argv);
     if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");

@@ -10,7 +10,7 @@
 
 namespace lockstep::cli {
 
-void check_outputs(const std::vector<std::string>& paths) {
+void check_outputs(const std::vector<std::string>& paths, const Communicator& ranks) {
   for (const std::string& path : paths) {
     std::string extension = std::filesystem::path(path).extension().string();
     std::ranges::transform(extension, extension.begin(),
@@ -18,15 +18,13 @@ void check_outputs(const std::vector<std::string>& paths) {
     if (extension != ".vtu") {
       throw InputError(fmt::format("--output {}: the name must end in .vtu", path));
     }
-    check_writable(path);
+    check_writable(path, ranks);
   }
 }
 
 void write_outputs(const std::vector<std::string>& paths, const Space& space,
                    std::span<const VtuField> fields) {
-  for (const std::string& path : paths) {
-    write_vtu(path, space.mesh(), space.reference_points(), fields);
-  }
+  for (const std::string& path : paths) write_vtu(path, space, fields);
 }
 
 }  // namespace lockstep::cli

@@ -11,7 +11,7 @@
 namespace lockstep::cli {
 
 /// Refuses, before any work is done, a file of unknown kind or one that cannot be written.
-void check_outputs(const std::vector<std::string>& paths);
+void check_outputs(const std::vector<std::string>& paths, const Communicator& ranks = {});
 
 void write_outputs(const std::vector<std::string>& paths, const Space& space,
                    std::span<const VtuField> fields);

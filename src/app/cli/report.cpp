@@ -23,12 +23,12 @@ std::string as_text(const Report& value) {
 
 Report describe(const Space& space) {
   Report labels = Report::object();
-  for (const auto& [name, faces] : count_labels(space.mesh(), space.topology())) {
+  for (const auto& [name, faces] : space.label_counts()) {
     labels[name] = faces;
   }
-  return {{"elements", space.element_count()},
+  return {{"elements", space.total_element_count()},
           {"order", space.order()},
-          {"nodes", space.node_count()},
+          {"nodes", space.total_node_count()},
           {"boundary_faces", space.topology().boundary().size()},
           {"labels", labels},
           {"volume", space.volume()}};

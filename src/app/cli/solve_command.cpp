@@ -4,12 +4,14 @@
 
 #include <lockstep/error.hpp>
 #include <lockstep/formula.hpp>
+#include <lockstep/mesh/partition.hpp>
 #include <lockstep/version.hpp>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/outputs.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/cli/report.hpp"
+#include "exchange/failure.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -51,7 +53,8 @@ Problem parse_problem(const SolveRequest& request) {
 
 Solution solve_with_progress(const Space& space, const Problem& problem, SolveOptions options) {
   ProgressLine line;
-  options.on_progress = [&](const Progress& progress) { line.show(progress); };
+  if (space.ranks().rank() == 0)
+    options.on_progress = [&](const Progress& progress) { line.show(progress); };
   return solve(space, problem, options);
 }
 
@@ -68,47 +71,68 @@ Report describe(const Solution& solution, std::optional<double> error) {
   report["digest"] = solution.digest;
   report["arithmetic_version"] = arithmetic_version;
   report["backend"] = backend_name(solution.backend);
-  report["ranks"] = 1;
+  report["ranks"] = solution.space.ranks().size();
   report["setup_seconds"] = solution.setup_seconds;
   report["solve_seconds"] = solution.solve_seconds;
   return report;
 }
 
+/// Empty leaves the choice to METIS.
+std::vector<int> partition_of(const Mesh& mesh, const std::string& method, int ranks) {
+  if (method == "blocks") return partition_in_blocks(mesh.element_count(), ranks);
+  if (method == "random") return partition_at_random(mesh.element_count(), ranks, 1);
+  return {};
+}
+
+Space load_space(const SolveRequest& request, const Communicator& ranks) {
+  Mesh mesh;
+  internal::together(ranks, [&] { mesh = load_mesh(request.mesh); });
+  const std::vector<int> partition = partition_of(mesh, request.partition, ranks.size());
+  return {std::move(mesh), request.order, ranks, partition, request.options.execution.threads};
+}
+
+void announce(const Solution& solution, std::optional<double> error, bool json) {
+  for (const std::string& warning : solution.warnings) {
+    fmt::print(stderr, "lockstep: warning: {}\n", warning);
+  }
+  print(describe(solution, error), json);
+  if (solution.converged) return;
+  fmt::print(stderr,
+             "lockstep: not converged: after {} iterations the residual is {:.3g}, from {:.3g}; "
+             "raise --max-iterations or --tol\n",
+             solution.iterations, solution.residual, solution.initial_residual);
+}
+
 }  // namespace
 
-ExitStatus run_solve(const SolveRequest& request) {
+ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
   const auto started = std::chrono::steady_clock::now();
-  const Problem problem = parse_problem(request);
+  Problem problem;
   std::optional<Formula> exact;
-  if (request.exact) exact = parse_formula("--exact", *request.exact);
-  check_outputs(request.outputs);
   SolveOptions options = request.options;
-  options.execution.backend = parse_backend(request.backend);
-  resolve(options.execution);  // A missing GPU is worth knowing before a large mesh is read.
+  internal::together(ranks, [&] {
+    problem = parse_problem(request);
+    if (request.exact) exact = parse_formula("--exact", *request.exact);
+    options.execution.backend = parse_backend(request.backend);
+    resolve(options.execution);  // A missing GPU is worth knowing before a large mesh is read.
+  });
+  check_outputs(request.outputs, ranks);
   const int threads = options.execution.threads;
 
-  const Space space(load_mesh(request.mesh), request.order, threads);
+  const Space space = load_space(request, ranks);
   if (exact) check_exact(space, *exact, threads);
   const std::chrono::duration<double> loading = std::chrono::steady_clock::now() - started;
   Solution solution = solve_with_progress(space, problem, options);
   solution.setup_seconds += loading.count();
-  for (const std::string& warning : solution.warnings) {
-    fmt::print(stderr, "lockstep: warning: {}\n", warning);
-  }
 
   const VtuField field{"u", [&](std::int64_t element, std::span<double> values) {
                          space.gather(solution.nodes(), element, values);
                        }};
   write_outputs(request.outputs, space, {&field, 1});
-  print(describe(solution,
-                 exact ? std::optional(max_error(solution, *exact, threads)) : std::nullopt),
-        request.json);
-  if (solution.converged) return ExitStatus::done;
-  fmt::print(stderr,
-             "lockstep: not converged: after {} iterations the residual is {:.3g}, from {:.3g}; "
-             "raise --max-iterations or --tol\n",
-             solution.iterations, solution.residual, solution.initial_residual);
-  return ExitStatus::not_converged;
+  std::optional<double> error;
+  if (exact) error = max_error(solution, *exact, threads);
+  if (ranks.rank() == 0) announce(solution, error, request.json);
+  return solution.converged ? ExitStatus::done : ExitStatus::not_converged;
 }
 
 }  // namespace lockstep::cli

@@ -1,9 +1,7 @@
 #include "solve/cg_kernels.hpp"
 
-#include <algorithm>
-
 #include "runtime/side.hpp"
-#include "space/forms/fold.hpp"
+#include "solve/gpu/shares.hpp"
 #include "space/gpu/assemble.hpp"
 
 namespace lockstep::internal {
@@ -51,20 +49,9 @@ struct ResidualKernel {
         z[round * Team::size] = old_z[round];
       }
     }
-    write_share(0, element, rho);
-    write_share(1, element, norm_squared);
-  }
-
-  /// The tree of `fold`: first a member's own chains, then those of the team.
-  LOCKSTEP_DEVICE void write_share(int row, int element, double* chains) const {
-    double sum = fold(chains, own_chains);
-    LOCKSTEP_UNROLL
-    for (int half = Team::size / 2; half > 0; half /= 2) {
-      sum += lane::shuffle_xor<lane::full>(sum, half);
-    }
-    if (element >= 0 && Team::member() == 0) {
-      arrays.shares[row * arrays.layout.elements + element] = sum;
-    }
+    const ShareRows rows{arrays.shares, 2, arrays.layout.elements};
+    gpu::write_share<Team>(rows, 0, element, rho);
+    gpu::write_share<Team>(rows, 1, element, norm_squared);
   }
 };
 
@@ -101,30 +88,18 @@ struct DirectionKernel {
   }
 };
 
-/// Blocks add shares into exact sums of their own and merge these; the last to do so rounds them.
+/// The last block to merge its shares rounds the totals.
 struct StateKernel {
-  static constexpr int max_threads = 256;
+  static constexpr int max_threads = gpu::threads_that_sum;
 
   CgArrays arrays;
   int rows;
 
   LOCKSTEP_DEVICE void operator()() const {
     SumScratch& own = *block::shared_memory<SumScratch>();
-    const int thread = block::thread_id();
-    const int row = thread / ExactSum::words;
-    const int word = thread % ExactSum::words;
-    if (row < rows) own.sums[row].state[word] = 0;
-    block::barrier();
-
-    const std::int64_t elements = arrays.layout.elements;
-    for (std::int64_t index = grid::thread_id(); index < rows * elements;
-         index += grid::thread_count()) {
-      own.sums[index < elements ? 0 : 1].add_atomic(arrays.shares[index]);
-    }
-    block::barrier();
-
     SumScratch& all = *arrays.scratch;
-    if (row < rows) all.sums[row].merge_word_atomic(own.sums[row], word);
+    gpu::merge_shares({arrays.shares, rows, arrays.layout.elements}, own, all);
+    const int thread = block::thread_id();
     memory_fence();
     block::barrier();
     if (thread == 0) own.finished_blocks = atomic_add(&all.finished_blocks, 1) + 1;
@@ -132,6 +107,8 @@ struct StateKernel {
     if (own.finished_blocks != static_cast<std::uint32_t>(grid::size())) return;
 
     memory_fence();
+    const int row = thread / ExactSum::words;
+    const int word = thread % ExactSum::words;
     if (row < rows) own.sums[row].state[word] = atomic_exchange(&all.sums[row].state[word], 0);
     block::barrier();
     if (lane::subgroup_id() == 0) finish(own);
@@ -142,8 +119,7 @@ struct StateKernel {
     const double second = lane::shuffle<lane::full>(total, 1);
     if (lane::id() != 0) return;
     arrays.scratch->finished_blocks = 0;
-    if (rows == 1) return arrays.state->take_energy(total);
-    arrays.state->take_residual(total, second);
+    arrays.state->take(rows, total, second);
   }
 };
 
@@ -152,7 +128,8 @@ struct StateKernel {
 void update_residual(const gpu::OnThisSide& on, const CgArrays& arrays) {
   const int order = arrays.layout.side - 1;
   gpu::dispatch_team(order * order * order, [&]<class Team>(Team /*team*/) {
-    gpu::launch_over(on, arrays.layout.elements, Team::per_block, 0, ResidualKernel<Team>{arrays});
+    gpu::launch_over(on, arrays.layout.holding_count, Team::per_block, 0,
+                     ResidualKernel<Team>{arrays});
   });
 }
 
@@ -161,12 +138,8 @@ void update_direction(const gpu::OnThisSide& on, const CgArrays& arrays) {
                    0, DirectionKernel{arrays});
 }
 
-void update_state(const gpu::OnThisSide& on, const CgArrays& arrays, Shares shares) {
-  // More blocks would only queue at the same few words.
-  constexpr std::int64_t most_threads = 256 * StateKernel::max_threads;
-  const int rows = shares == Shares::energy ? 1 : 2;
-  gpu::launch_over(on, std::min(std::int64_t{rows} * arrays.layout.elements, most_threads),
-                   StateKernel::max_threads, sizeof(SumScratch), StateKernel{arrays, rows});
+void update_state(const gpu::OnThisSide& on, const CgArrays& arrays, int rows) {
+  gpu::launch_to_sum(on, std::int64_t{rows} * arrays.layout.elements, StateKernel{arrays, rows});
 }
 
 }  // namespace lockstep::internal

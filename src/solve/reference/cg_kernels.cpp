@@ -1,37 +1,15 @@
 #include "solve/cg_kernels.hpp"
 
-#include <mutex>
-
 #include "runtime/parallel.hpp"
 #include "space/forms/fold.hpp"
 #include "space/reference/assemble.hpp"
 
 namespace lockstep::internal {
-namespace {
-
-double total_of_row(int threads, const CgArrays& arrays, int row) {
-  constexpr int shares_worth_a_thread = 4096;
-  const std::int64_t elements = arrays.layout.elements;
-  ExactSum total{};
-  std::mutex mutex;
-  for_each_range(elements < shares_worth_a_thread ? 1 : threads, elements,
-                 [&](std::int64_t begin, std::int64_t end) {
-                   ExactSum part{};
-                   for (std::int64_t element = begin; element < end; ++element) {
-                     part.add(arrays.shares[row * elements + element]);
-                   }
-                   const std::lock_guard lock(mutex);
-                   total.merge(part);
-                 });
-  return total.round();
-}
-
-}  // namespace
 
 void update_residual(const OnReference& on, const CgArrays& arrays) {
   if (!arrays.state->active) return;
   const LayoutView& layout = arrays.layout;
-  for_each_range(on.threads, layout.elements, [&](std::int64_t begin, std::int64_t end) {
+  for_each_range(on.threads, layout.holding_count, [&](std::int64_t begin, std::int64_t end) {
     for (std::int64_t element = begin; element < end; ++element) {
       const Holding& holding = layout.holdings[element];
       double rho[chains_per_element] = {};
@@ -44,6 +22,7 @@ void update_residual(const OnReference& on, const CgArrays& arrays) {
                       widen(arrays.diagonal[node]), arrays.z[node], rho[chain],
                       norm_squared[chain]);
       }
+      if (element >= layout.elements) continue;
       arrays.shares[element] = fold(rho, chains_per_element);
       arrays.shares[layout.elements + element] = fold(norm_squared, chains_per_element);
     }
@@ -58,12 +37,6 @@ void update_direction(const OnReference& on, const CgArrays& arrays) {
       step_direction(state.alpha, state.beta, arrays.z[node], arrays.p[node], arrays.x[node]);
     }
   });
-}
-
-void update_state(const OnReference& on, const CgArrays& arrays, Shares shares) {
-  const double first = total_of_row(on.threads, arrays, 0);
-  if (shares == Shares::energy) return arrays.state->take_energy(first);
-  arrays.state->take_residual(first, total_of_row(on.threads, arrays, 1));
 }
 
 }  // namespace lockstep::internal

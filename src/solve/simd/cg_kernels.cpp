@@ -68,6 +68,7 @@ HWY_FLATTEN void update_residual_range(const CgArrays& arrays, std::int64_t begi
     StepResidual step{arrays.state->alpha, arrays.w + first, arrays.diagonal + first,
                       arrays.z + first};
     for_each_pack(0, holding.nodes, step);
+    if (element >= arrays.layout.elements) continue;
     arrays.shares[element] = fold(step.rho, chains_per_element);
     arrays.shares[arrays.layout.elements + element] = fold(step.norm_squared, chains_per_element);
   }
@@ -108,9 +109,10 @@ HWY_EXPORT(update_direction_range);
 
 void update_residual(const OnSimd& on, const CgArrays& arrays) {
   if (!arrays.state->active) return;
-  for_each_range(on.threads, arrays.layout.elements, [&](std::int64_t begin, std::int64_t end) {
-    HWY_DYNAMIC_DISPATCH(update_residual_range)(arrays, begin, end);
-  });
+  for_each_range(on.threads, arrays.layout.holding_count,
+                 [&](std::int64_t begin, std::int64_t end) {
+                   HWY_DYNAMIC_DISPATCH(update_residual_range)(arrays, begin, end);
+                 });
 }
 
 void update_direction(const OnSimd& on, const CgArrays& arrays) {
@@ -118,11 +120,6 @@ void update_direction(const OnSimd& on, const CgArrays& arrays) {
   for_each_range(on.threads, arrays.layout.nodes, [&](std::int64_t begin, std::int64_t end) {
     HWY_DYNAMIC_DISPATCH(update_direction_range)(arrays, begin, end);
   });
-}
-
-// Vectors have nothing to give to one integer addition an element.
-void update_state(const OnSimd& on, const CgArrays& arrays, Shares shares) {
-  update_state(OnReference{on}, arrays, shares);
 }
 
 }  // namespace lockstep::internal

@@ -40,7 +40,7 @@ void assemble(const gpu::OnThisSide& on, const LayoutView& layout, const double*
               double* nodes) {
   const int inner = layout.side - 2;
   gpu::dispatch_team(3 * inner * (inner + 1) + 1, [&]<class Team>(Team /*team*/) {
-    gpu::launch_over(on, layout.elements, Team::per_block, 0,
+    gpu::launch_over(on, layout.holding_count, Team::per_block, 0,
                      AssembleKernel<Team>{layout, copies, nodes});
   });
 }

@@ -23,7 +23,7 @@ struct Team {
   /// Later elements were written last and may still be in cache, so they are taken first. Negative
   /// for a team with nothing to do.
   LOCKSTEP_DEVICE static int element(const LayoutView& layout) {
-    return layout.elements - 1 - (block::id() * per_block + block::thread_id() / lanes);
+    return layout.holding_count - 1 - (block::id() * per_block + block::thread_id() / lanes);
   }
 };
 

@@ -30,7 +30,7 @@ namespace lockstep::internal {
 HWY_EXPORT(assemble_range);
 
 void assemble(const OnSimd& on, const LayoutView& layout, const double* copies, double* nodes) {
-  for_each_range(on.threads, layout.elements, [&](std::int64_t begin, std::int64_t end) {
+  for_each_range(on.threads, layout.holding_count, [&](std::int64_t begin, std::int64_t end) {
     HWY_DYNAMIC_DISPATCH(assemble_range)(layout, copies, nodes, begin, end);
   });
 }

@@ -1,0 +1,77 @@
+#include "solve/pieces.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace lockstep::internal {
+namespace {
+
+/// Lower than any element's number, so it spreads over a whole piece.
+constexpr std::int64_t anchored = std::numeric_limits<std::int64_t>::min();
+
+/// For each element, the first that is connected to it within this rank.
+std::vector<std::int32_t> find_roots(const Connectivity& connectivity) {
+  std::vector<std::int32_t> roots(connectivity.elements());
+  std::iota(roots.begin(), roots.end(), 0);
+  const auto root_of = [&](std::int32_t element) {
+    while (roots[element] != element) element = roots[element] = roots[roots[element]];
+    return element;
+  };
+  for (std::int32_t element = 0; element < std::ssize(roots); ++element) {
+    for (int part = 0; part < parts_per_element; ++part) {
+      const std::int32_t own = root_of(element);
+      const std::int32_t other =
+          root_of(connectivity.copy(element, part).first / parts_per_element);
+      roots[std::max(own, other)] = std::min(own, other);
+    }
+  }
+  for (std::int32_t& root : roots) root = roots[root];
+  return roots;
+}
+
+/// Lowers the name at each root to the lowest in its piece.
+void spread_names(const Connectivity& connectivity, const std::vector<std::int32_t>& roots,
+                  std::vector<std::int64_t>& names) {
+  const auto name_at = [&](std::int32_t index) -> std::int64_t& {
+    return names[roots[index / parts_per_element]];
+  };
+  for (std::int64_t changes = 1; changes > 0;) {
+    changes = 0;
+    connectivity.trade([&](std::int32_t index) { return name_at(index); },
+                       [&](const RemoteCopy& copy, std::int64_t name) {
+                         if (name >= name_at(copy.first)) return;
+                         name_at(copy.first) = name;
+                         ++changes;
+                       });
+    all_reduce(connectivity.ranks, {&changes, 1}, Reduction::sum);
+  }
+}
+
+}  // namespace
+
+Pieces find_floating_pieces(const Connectivity& connectivity,
+                            const std::function<bool(std::int64_t)>& is_anchored) {
+  const std::vector<std::int32_t> roots = find_roots(connectivity);
+  const std::vector<std::int64_t>& numbers = connectivity.numbers;
+  std::vector<std::int64_t> names = numbers;
+  for (std::size_t element = 0; element < roots.size(); ++element) {
+    std::int64_t& name = names[roots[element]];
+    if (name != anchored) name = is_anchored(element) ? anchored : std::min(name, numbers[element]);
+  }
+  spread_names(connectivity, roots, names);
+
+  Pieces pieces;
+  for (std::size_t element = 0; element < roots.size(); ++element) {
+    if (names[roots[element]] == numbers[element]) pieces.names.push_back(numbers[element]);
+  }
+  pieces.names = all_gather(connectivity.ranks, pieces.names);
+  std::ranges::sort(pieces.names);
+  for (const std::int32_t root : roots) {
+    const auto found = std::ranges::lower_bound(pieces.names, names[root]);
+    pieces.of_element.push_back(names[root] == anchored ? -1 : found - pieces.names.begin());
+  }
+  return pieces;
+}
+
+}  // namespace lockstep::internal

@@ -1,0 +1,68 @@
+// Inner products: a fixed tree within each element gives its *share*, and the shares of all ranks
+// are added exactly.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include <lockstep/coop/exact_sum.hpp>
+
+#include "exchange/halo.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/dispatch.hpp"
+
+namespace lockstep::internal {
+
+/// An element's share is 32 chains, each over every 32nd node that it holds, joined by `fold`.
+inline constexpr int chains_per_element = 32;
+inline constexpr int max_share_rows = 2;
+
+/// Rows of one value an element.
+struct ShareRows {
+  double* values;
+  int rows;
+  std::int32_t elements;
+};
+
+/// What a GPU needs to finish exact sums in one launch. It is all zeros between uses.
+struct SumScratch {
+  ExactSum sums[max_share_rows];
+  std::uint32_t finished_blocks;
+};
+
+/// Adds each row to its sum in `scratch`.
+void add_shares(const OnReference& on, const ShareRows& shares, SumScratch* scratch);
+void add_shares(const OnSimd& on, const ShareRows& shares, SumScratch* scratch);
+void add_shares(const OnEmulator& on, const ShareRows& shares, SumScratch* scratch);
+void add_shares(const OnCuda& on, const ShareRows& shares, SumScratch* scratch);
+
+/// Room for shares in a backend's memory.
+class Shares {
+ public:
+  using Totals = std::array<double, max_share_rows>;
+
+  Shares(Communicator ranks, const Execution& execution, std::int32_t elements);
+
+  double* data() const { return values_.data(); }
+  SumScratch* scratch() const { return scratch_.data(); }
+
+  /// Collective, and waits for the device. Throws if an exchange of `halo` has failed meanwhile.
+  Totals totals(int rows, const Halo& halo);
+
+ private:
+  Communicator ranks_;
+  Execution execution_;
+  std::int32_t elements_;
+  Buffer<double> values_;
+  Buffer<SumScratch> scratch_;
+};
+
+/// Collective.
+std::vector<double> rounded_totals(const Communicator& ranks, std::span<ExactSum> sums);
+
+/// Collective, for values that are not negative.
+double largest_everywhere(const Communicator& ranks, double magnitude);
+
+}  // namespace lockstep::internal

@@ -1,0 +1,134 @@
+#include "space/domain.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+#include <lockstep/mesh/partition.hpp>
+
+#include "exchange/failure.hpp"
+
+namespace lockstep::internal {
+namespace {
+
+void check_partition(std::span<const int> partition, std::int64_t elements, int ranks) {
+  if (std::ssize(partition) != elements) {
+    throw InputError(
+        fmt::format("the partition names the ranks of {} elements, but the mesh has {}",
+                    partition.size(), elements));
+  }
+  for (std::int64_t element = 0; element < elements; ++element) {
+    if (partition[element] >= 0 && partition[element] < ranks) continue;
+    throw InputError(
+        fmt::format("the partition gives element {} to rank {}, but there are {} ranks",
+                    element + 1, partition[element], ranks));
+  }
+}
+
+std::vector<std::int32_t> own_elements(const Mesh& mesh, const Topology& topology,
+                                       const Communicator& ranks, std::span<const int> given) {
+  std::vector<int> partition(given.begin(), given.end());
+  together(ranks, [&] {
+    if (ranks.rank() != 0) return;
+    if (given.empty()) partition = partition_mesh(mesh, topology, ranks.size());
+    check_partition(partition, mesh.element_count(), ranks.size());
+  });
+  broadcast(ranks, partition);
+  std::vector<std::int32_t> own;
+  for (std::int32_t element = 0; element < std::ssize(partition); ++element) {
+    if (partition[element] == ranks.rank()) own.push_back(element);
+  }
+  return own;
+}
+
+std::vector<PartName> name_parts(const Topology& topology, std::span<const std::int32_t> elements) {
+  std::vector<PartName> names;
+  names.reserve(elements.size() * parts_per_element);
+  for (const std::int32_t element : elements) {
+    for (int part = 0; part < parts_per_element; ++part) {
+      const PartLink link = topology.link(element, part);
+      names.push_back({.id = std::int64_t{link.element} * parts_per_element + link.part,
+                       .orientation = link.orientation,
+                       .may_be_shared = part != interior_part});
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+void check_same_everywhere(const Communicator& ranks, std::string_view what, std::int64_t value) {
+  std::int64_t highest = value;
+  all_reduce(ranks, {&highest, 1}, Reduction::max);
+  together(ranks, [&] {
+    if (value == highest) return;
+    throw InputError(
+        fmt::format("{} must be the same on all ranks, but is {} here and {} on another", what,
+                    value, highest));
+  });
+}
+
+Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> partition) {
+  check_same_everywhere(ranks, "the mesh's number of elements", mesh.element_count());
+  Domain domain;
+  together(ranks, [&] { domain.topology.emplace(mesh); });
+  const Topology& topology = domain.topology.value();
+  domain.total_elements = mesh.element_count();
+  domain.total_boundary_faces = std::ssize(topology.boundary());
+  domain.labelled.name = mesh.name;
+  domain.labelled.labels = mesh.labels;
+  if (ranks.size() == 1) {
+    if (!partition.empty()) check_partition(partition, mesh.element_count(), 1);
+    domain.connectivity = connect(topology, mesh.element_count());
+    domain.connectivity.ranks = ranks;
+    domain.mesh = std::move(mesh);
+    return domain;
+  }
+  const std::vector<std::int32_t> own = own_elements(mesh, topology, ranks, partition);
+  domain.mesh = select_elements(mesh, own);
+  mesh = {};
+  domain.connectivity = connect(ranks, {own.begin(), own.end()}, name_parts(topology, own));
+  return domain;
+}
+
+std::vector<BoundaryFace> Domain::select_faces(std::string_view labels) const {
+  std::vector<BoundaryFace> own;
+  if (topology) {
+    const std::vector<std::int64_t>& numbers = connectivity.numbers;
+    for (const BoundaryFace& face : lockstep::select_faces(labelled, *topology, labels)) {
+      const auto found = std::ranges::lower_bound(numbers, face.element);
+      if (found == numbers.end() || *found != face.element) continue;
+      own.push_back({static_cast<std::int32_t>(found - numbers.begin()), face.face});
+    }
+    return own;
+  }
+  if (labels != "all" && labels != "none") {
+    throw InputError(fmt::format(
+        "unknown label '{}'; the outer faces of the caller's own elements have no label but all",
+        labels));
+  }
+  for (std::int32_t element = 0; element < connectivity.elements(); ++element) {
+    for (int face = 0; face < 6; ++face) {
+      if (connectivity.copy(element, face_part(face)).count == 1) own.push_back({element, face});
+    }
+  }
+  return own;
+}
+
+std::vector<std::pair<std::string, std::int64_t>> Domain::label_counts() const {
+  if (topology) return count_labels(labelled, *topology);
+  if (total_boundary_faces == 0) return {};
+  return {{"none", total_boundary_faces}};
+}
+
+std::vector<std::int64_t> Domain::places_in_order() const {
+  std::vector<std::int64_t> places = connectivity.numbers;
+  if (topology) return places;
+  std::vector<std::int64_t> all = all_gather(connectivity.ranks, places);
+  std::ranges::sort(all);
+  for (std::int64_t& place : places) place = std::ranges::lower_bound(all, place) - all.begin();
+  return places;
+}
+
+}  // namespace lockstep::internal

@@ -1,0 +1,45 @@
+// One rank's share of a mesh, whatever the order: its elements' geometry, and how they are joined.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include <lockstep/space.hpp>
+
+#include "space/connectivity.hpp"
+
+namespace lockstep::internal {
+
+struct Domain {
+  Mesh mesh;
+  Connectivity connectivity;
+  std::int64_t total_elements = 0;
+  std::int64_t total_boundary_faces = 0;
+  /// The whole mesh's topology, and its name and labels. A caller's own elements have none.
+  std::optional<Topology> topology;
+  Mesh labelled;
+
+  /// The number by which a message names an element.
+  std::int64_t shown_number(std::int64_t element) const {
+    return shown(connectivity.numbers[element]);
+  }
+  std::int64_t shown(std::int64_t global_number) const {
+    return global_number + (topology ? 1 : 0);
+  }
+
+  /// This rank's faces among those that `select_faces` gives.
+  std::vector<BoundaryFace> select_faces(std::string_view labels) const;
+  std::vector<std::pair<std::string, std::int64_t>> label_counts() const;
+
+  /// Collective. How many elements of all ranks have a lower number, for each of this rank's.
+  std::vector<std::int64_t> places_in_order() const;
+};
+
+// These are collective, and take what the constructors of Space take.
+Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> partition);
+Domain domain_of(const OwnElements& elements, const Communicator& ranks);
+
+/// Collective. Throws InputError on all ranks unless they give the same value.
+void check_same_everywhere(const Communicator& ranks, std::string_view what, std::int64_t value);
+
+}  // namespace lockstep::internal

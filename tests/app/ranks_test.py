@@ -1,0 +1,133 @@
+"""Runs the lockstep program under mpirun. Usage: ranks_test.py LOCKSTEP MPIRUN...
+
+The words of MPIRUN are followed by the number of ranks.
+"""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+import unittest
+from pathlib import Path
+
+PROGRAM = str(Path(sys.argv[1]).resolve())
+MPIRUN = sys.argv[2:]
+PIPE = str(Path(__file__).resolve().parents[2] / "examples/meshes/bent_pipe.re2")
+RUN_KEYS = ["backend", "ranks", "setup_seconds", "solve_seconds"]
+CASE = [PIPE, "--order", 3, "--dirichlet", "W=sin(x)", "--source", "1 + y", "--exact", "z"]
+ENDLESS = ["kershaw:12:0.01", "--preconditioner", "jacobi", "--max-iterations", 10**9, "--tol", 0]
+
+
+def command(ranks, *arguments):
+    launcher = [*MPIRUN, ranks] if ranks else []
+    return [str(word) for word in (*launcher, PROGRAM, *arguments)]
+
+
+def run(ranks, *arguments):
+    return subprocess.run(
+        command(ranks, *arguments), capture_output=True, text=True, check=False, timeout=240
+    )
+
+
+def our_lines(text):
+    return [line for line in text.splitlines() if line.startswith("lockstep: ")]
+
+
+def process_of_rank(rank, mark):
+    """The process of this test's own run, which has `mark` among its arguments."""
+    for folder in Path("/proc").glob("[0-9]*"):
+        try:
+            arguments = (folder / "cmdline").read_bytes().split(b"\0")
+            if arguments[0] != PROGRAM.encode() or os.fsencode(mark) not in arguments:
+                continue
+            variables = (folder / "environ").read_bytes().split(b"\0")
+        except OSError:
+            continue
+        if {f"PMIX_RANK={rank}".encode(), f"PMI_RANK={rank}".encode()} & set(variables):
+            return folder
+    return None
+
+
+def wait_until_solving(rank, mark):
+    """A rank maps shared windows once it has started MPI and exchanges with the others."""
+    deadline = time.monotonic() + 200
+    while time.monotonic() < deadline:
+        folder = process_of_rank(rank, mark)
+        if folder and "/dev/shm/osc" in (folder / "maps").read_text():
+            return int(folder.name)
+        time.sleep(0.05)
+    raise TimeoutError(f"rank {rank} did not start to solve")
+
+
+class RanksTest(unittest.TestCase):
+    def setUp(self):
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.output = self.folder / "u.vtu"
+
+    def solve(self, ranks, *arguments):
+        result = run(ranks, "solve", *arguments, "--json", "--output", self.output)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        report = json.loads(result.stdout)
+        self.assertEqual(report["ranks"], ranks or 1)
+        keys = {key: value for key, value in report.items() if key not in RUN_KEYS}
+        return keys, self.output.read_bytes(), our_lines(result.stderr)
+
+    def assert_one_message(self, result, status, *words):
+        self.assertEqual(result.returncode, status, result.stderr)
+        self.assertEqual(len(our_lines(result.stderr)), 1, result.stderr)
+        for word in words:
+            self.assertIn(word, our_lines(result.stderr)[0])
+
+
+class SameBytes(RanksTest):
+    def test_any_number_of_ranks_and_any_partition(self):
+        wanted = self.solve(0, *CASE)
+        for ranks in (1, 2, 3, 5, 8):
+            for partition in ("metis", "random"):
+                with self.subTest(ranks=ranks, partition=partition):
+                    self.assertTrue(self.solve(ranks, *CASE, "--partition", partition) == wanted)
+
+    def test_messages_between_nodes(self):
+        options = ("--transport", "two-sided", "--partition", "blocks")
+        self.assertTrue(self.solve(3, *CASE, *options) == self.solve(0, *CASE))
+
+    def test_more_ranks_than_elements_and_one_warning(self):
+        case = ("box:3x1x1", "--neumann", "all=1")
+        wanted = self.solve(0, *case)
+        self.assertEqual(len(wanted[2]), 1)
+        self.assertTrue(self.solve(5, *case) == wanted)
+
+
+class OneVoice(RanksTest):
+    def test_commands_without_ranks_speak_once(self):
+        self.assertEqual(json.loads(run(3, "mesh", "box:2x2x2", "--json").stdout)["elements"], 8)
+        self.assert_one_message(run(3, "solve", "box:2x2x2", "--no-such-option"), 2, "--no-such")
+
+    def test_bad_data_on_one_rank(self):
+        self.output.write_text("old")
+        result = run(3, "solve", "box:3x1x1", "--source", "1/(x-1)", "--output", self.output)
+        self.assert_one_message(result, 2, "element 3", "rank 2", "round")
+        self.assertEqual(list(self.folder.iterdir()), [self.output])
+        self.assertEqual(self.output.read_text(), "old")
+
+    def test_no_convergence(self):
+        self.assert_one_message(run(2, "solve", *CASE, "--max-iterations", 1), 3, "not converged")
+
+    def test_a_rank_that_stops_answering(self):
+        arguments = command(3, "solve", *ENDLESS, "--timeout", 5, "--output", self.output)
+        with subprocess.Popen(arguments, stderr=subprocess.PIPE, text=True) as launcher:
+            try:
+                os.kill(wait_until_solving(1, self.output), signal.SIGSTOP)
+                errors = launcher.communicate(timeout=200)[1]
+            finally:
+                launcher.terminate()
+        result = subprocess.CompletedProcess(arguments, launcher.returncode, "", errors)
+        self.assert_one_message(result, 1, "rank 1", "round")
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], "--verbose"])
