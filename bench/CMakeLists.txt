@@ -3,6 +3,8 @@ add_executable(lockstep-bench
   ceed_peer.cpp
   element_benchmarks.cpp
   collectives.cpp
+  exchange_benchmarks.cpp
+  launcher.cpp
   main.cpp
   operator_benchmarks.cpp
   solver_benchmarks.cpp
@@ -10,10 +12,14 @@ add_executable(lockstep-bench
   workload.cpp)
 lockstep_configure_target(lockstep-bench)
 target_link_libraries(lockstep-bench PRIVATE
-  lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  lockstep lockstep-ranks CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep-bench PRIVATE array_device.cu collectives_device.cu)
   target_link_libraries(lockstep-bench PRIVATE CUDA::cudart_static)
+endif()
+if(LOCKSTEP_HAS_MPI)
+  set_property(SOURCE exchange_benchmarks.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_HAS_MPI=1)
+  target_link_libraries(lockstep-bench PRIVATE MPI::MPI_CXX)
 endif()
 
 # The peer is optional, and only this program links it.

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include <lockstep/communicator.hpp>
+
 namespace lockstep::bench {
 
 struct Result {
@@ -20,6 +22,8 @@ struct Benchmark {
   std::string name;
   bool needs_gpu = false;
   std::function<Result()> run;
+  /// Instead of `run`, for every rank under mpirun, which the program starts if need be.
+  std::function<Result(const Communicator&)> run_on_ranks = nullptr;
 };
 
 /// The median wall-clock time of `work`, after warming up.

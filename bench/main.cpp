@@ -13,9 +13,12 @@
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
+#include "app/cli/ranks.hpp"
 #include "array.hpp"
 #include "collectives.hpp"
 #include "element_benchmarks.hpp"
+#include "exchange_benchmarks.hpp"
+#include "launcher.hpp"
 #include "operator_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
@@ -27,7 +30,7 @@ using Json = nlohmann::ordered_json;
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto& group : {operator_benchmarks(), element_benchmarks(), solver_benchmarks(),
-                            collective_benchmarks(), array_benchmarks()}) {
+                            collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
@@ -96,22 +99,39 @@ void print_row(std::FILE* stream, const std::string& name, const Json& result) {
   std::fflush(stream);
 }
 
-void run(const std::vector<Benchmark>& benchmarks, bool as_json) {
-  Json report{{"device", device_name()},
+/// Null if the benchmark can run here.
+const char* reason_to_skip(const Benchmark& benchmark, const Communicator& ranks) {
+  if (benchmark.needs_gpu && !device_available()) return "no GPU";
+  if (!benchmark.run_on_ranks && ranks.size() > 1) return "not for mpirun";
+  return nullptr;
+}
+
+Result measure(const Benchmark& benchmark, const Communicator& ranks) {
+  if (!benchmark.run_on_ranks) return benchmark.run();
+  if (ranks.network() != nullptr) return benchmark.run_on_ranks(ranks);
+  return run_under_mpirun(benchmark.name, default_ranks());
+}
+
+void run(const std::vector<Benchmark>& benchmarks, const Communicator& ranks, bool as_json,
+         bool quiet) {
+  const bool reports = ranks.rank() == 0;
+  Json report{{"device", reports ? device_name() : ""},
               {"cpu", processor_name()},
               {"results", Json::object()},
               {"skipped", Json::array()}};
+  const bool prints_table = reports && !quiet;
   std::FILE* table = as_json ? stderr : stdout;
-  fmt::print(table, "{}\n", device_name());
+  if (prints_table) fmt::print(table, "{}\n", device_name());
   for (const Benchmark& benchmark : benchmarks) {
-    if (benchmark.needs_gpu && !device_available()) {
-      fmt::print(table, "{:<28}skipped: no GPU\n", benchmark.name);
+    if (const char* reason = reason_to_skip(benchmark, ranks)) {
+      if (prints_table) fmt::print(table, "{:<28}skipped: {}\n", benchmark.name, reason);
       report["skipped"].push_back(benchmark.name);
       continue;
     }
-    print_row(table, benchmark.name, report["results"][benchmark.name] = to_json(benchmark.run()));
+    const Json& result = report["results"][benchmark.name] = to_json(measure(benchmark, ranks));
+    if (prints_table) print_row(table, benchmark.name, result);
   }
-  if (as_json) fmt::print("{}\n", report.dump(2));
+  if (as_json && reports) fmt::print("{}\n", report.dump(2));
 }
 
 int parse_and_run(int argc, char** argv) {
@@ -119,9 +139,11 @@ int parse_and_run(int argc, char** argv) {
   std::vector<std::string> names;
   bool as_json = false;
   bool list = false;
+  bool quiet = false;
   app.add_option("NAME", names,
                  "Benchmarks to run, such as cg.jacobi or 'operator.*' (default: all)");
   app.add_flag("--json", as_json, "Print one JSON object on standard output");
+  app.add_flag("--quiet", quiet, "Print no table");
   app.add_flag("--list", list, "Print the names, and run nothing");
   try {
     app.parse(argc, argv);
@@ -131,10 +153,13 @@ int parse_and_run(int argc, char** argv) {
   const std::vector<Benchmark> chosen = choose(names);
   if (list) {
     for (const Benchmark& benchmark : chosen) fmt::print("{}\n", benchmark.name);
-  } else {
-    run(chosen, as_json);
+    return 0;
   }
-  return 0;
+  const bool use_gpu = std::ranges::any_of(chosen, &Benchmark::needs_gpu);
+  return static_cast<int>(cli::run_on_ranks({}, use_gpu, [&](const Communicator& ranks) {
+    run(chosen, ranks, as_json, quiet);
+    return cli::ExitStatus::done;
+  }));
 }
 
 }  // namespace

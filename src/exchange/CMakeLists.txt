@@ -2,7 +2,9 @@ target_sources(lockstep PRIVATE
   channel.cpp
   collectives.cpp
   communicator.cpp
+  dot_products.cpp
   failure.cpp
+  gather_scatter.cpp
   halo.cpp
   host_link.cpp
   in_process.cpp
@@ -12,10 +14,11 @@ target_sources(lockstep PRIVATE
   nvshmem_start.cpp
   passes.cpp
   pinned.cpp
+  plan.cpp
   routes.cpp
   shared_file.cpp
   watch.cpp)
-lockstep_add_kernels(gpu/passes.cu)
+lockstep_add_kernels(gpu/passes.cu gpu/weighted_dot.cu)
 target_link_libraries(lockstep PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 
 # Builds liblockstep-NAME.so whenever the library is built, which loads it from its own folder.

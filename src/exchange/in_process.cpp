@@ -30,7 +30,8 @@ struct Put {
 
   void deliver() const {
     std::ranges::copy(source, target);
-    __atomic_store_n(signal, value, __ATOMIC_RELEASE);
+    // Only a broken protocol has two rounds in flight. It should give wrong values, not a hang.
+    if (value > *signal) __atomic_store_n(signal, value, __ATOMIC_RELEASE);
   }
 };
 

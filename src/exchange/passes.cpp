@@ -10,13 +10,17 @@ namespace {
 /// Enough to pay for waking a thread.
 constexpr std::int64_t items_per_thread = 4096;
 
+/// Takes `work` by value, so that its members stay in registers.
+template <class Work>
+[[gnu::flatten]] void run_range(const Work work, std::int64_t begin, std::int64_t end) {
+  for (std::int64_t item = begin; item < end; ++item) work(item);
+}
+
 template <class Work>
 void run_on_host(int most_threads, std::int64_t items, const Work& work) {
   const auto threads = std::clamp<std::int64_t>(items / items_per_thread, 1, most_threads);
-  for_each_range(static_cast<int>(threads), items, [&work](std::int64_t begin, std::int64_t end) {
-    const Work in_registers = work;
-    for (std::int64_t item = begin; item < end; ++item) in_registers(item);
-  });
+  for_each_range(static_cast<int>(threads), items,
+                 [&work](std::int64_t begin, std::int64_t end) { run_range(work, begin, end); });
 }
 
 }  // namespace

@@ -80,25 +80,33 @@ struct CombineCopies {
   const std::int32_t* starts;
   const std::int32_t* copies;  ///< A copy i >= 0 is local, and i < 0 is received item ~i.
   Fields<T> fields;
-  const T* received;
+  const T* received;  ///< Null if all copies are local.
 
   LOCKSTEP_DEVICE void operator()(std::int64_t point) const {
     const std::int32_t* first = copies + starts[point];
     const std::int32_t* end = copies + starts[point + 1];
-    for (int field = 0; field < fields.count; ++field) {
-      T* values = fields.arrays[field];
-      const auto value_of = [&](std::int32_t copy) {
-        return copy >= 0 ? values[copy] : received[std::int64_t{~copy} * fields.count + field];
-      };
-      T result = value_of(*first);
-      for (const auto* copy = first + 1; copy != end; ++copy) {
-        result = Op{}(result, value_of(*copy));
-      }
-      result = detail::canonical(result);
-      for (const auto* copy = first; copy != end; ++copy) {
-        if (*copy >= 0) values[*copy] = result;
-      }
-    }
+    if (received == nullptr && fields.count == 1) return combine<true>(first, end, 0);
+    for (int field = 0; field < fields.count; ++field) combine<false>(first, end, field);
+  }
+
+  template <bool AllLocal>
+  LOCKSTEP_DEVICE void combine(const std::int32_t* first, const std::int32_t* end,
+                               int field) const {
+    T* values = fields.arrays[field];
+    const auto value_of = [&](std::int32_t copy) {
+      if (AllLocal || copy >= 0) return values[copy];
+      return received[std::int64_t{~copy} * fields.count + field];
+    };
+    const auto store = [&](std::int32_t copy, T result) {
+      if (AllLocal || copy >= 0) values[copy] = result;
+    };
+    // Most points have just two copies, and so skip both loops.
+    T result = Op{}(value_of(first[0]), value_of(first[1]));
+    for (const auto* copy = first + 2; copy != end; ++copy) result = Op{}(result, value_of(*copy));
+    result = detail::canonical(result);
+    store(first[0], result);
+    store(first[1], result);
+    for (const auto* copy = first + 2; copy != end; ++copy) store(*copy, result);
   }
 };
 

@@ -14,6 +14,7 @@
 
 #include "exchange/failure.hpp"
 #include "exchange/in_process.hpp"
+#include "runtime/buffer.hpp"
 
 namespace lockstep::test {
 
@@ -47,6 +48,13 @@ class OnBackend : public testing::TestWithParam<Backend> {
   INSTANTIATE_TEST_SUITE_P(, Suite,                                                        \
                            testing::Values(Backend::cpu, Backend::emulate, Backend::cuda), \
                            [](const auto& test) { return std::string(backend_name(test.param)); })
+
+template <class T>
+std::vector<T> downloaded(const internal::Buffer<T>& buffer) {
+  std::vector<T> values(buffer.size());
+  buffer.download(values);
+  return values;
+}
 
 template <class Expected>
 std::string message_of(const std::function<void()>& work) {
