@@ -93,7 +93,7 @@ Result gather_scatter_on_host(const Communicator& ranks, int elements) {
 
   // The two take turns, so that both see the same machine. Values grow by 8 a round at most.
   constexpr int samples = 41;
-  constexpr int rounds = 50;
+  const int rounds = std::clamp(50'000 / (elements * elements * elements), 2, 100);
   const auto microseconds = [&](const auto& round) {
     values = start;
     return 1e6 / rounds * slowest_seconds(ranks, [&] {

@@ -22,7 +22,7 @@ enum class Combine { sum, product, min, max };
 
 template <class A>
 concept WritableArray =
-    std::is_convertible_v<A&, std::span<float>> || std::is_convertible_v<A&, std::span<double>>;
+    std::is_convertible_v<A, std::span<float>> || std::is_convertible_v<A, std::span<double>>;
 
 /// One array of floats or doubles, or three of one type that travel together: `u` or `{u, v, w}`,
 /// as spans or vectors. It refers to their memory.

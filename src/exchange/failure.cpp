@@ -60,7 +60,8 @@ Failure Failure::of_current_exception(int rank, Round round) {
 void Failure::raise() const {
   if (kind == Kind::input) throw Raised(InputError(text), *this);
   if (kind == Kind::device) throw Raised(DeviceError(text), *this);
-  if (kind == Kind::peer) throw Raised(PeerError(text, rank, round), *this);
+  if (kind == Kind::silence || kind == Kind::peer)
+    throw Raised(PeerError(text, rank, round), *this);
   throw Raised(Error(text), *this);
 }
 

@@ -31,7 +31,7 @@ struct Round {
 
 /// An error in a form that can travel.
 struct Failure {
-  enum class Kind { input, device, peer, other };
+  enum class Kind { input, device, silence, peer, other };
 
   Kind kind = Kind::other;
   int rank = 0;

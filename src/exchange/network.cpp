@@ -132,7 +132,7 @@ void run_blocking(const Communicator& communicator, const char* purpose,
   while (result.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
     if (clock.seconds() < patience) continue;
     runner.detach();
-    const Failure failure{Failure::Kind::peer, -1, network.round().number,
+    const Failure failure{Failure::Kind::silence, -1, network.round().number,
                           fmt::format("a rank stopped answering in {}, while {} (waited {} s)",
                                       network.round().text(), purpose, patience)};
     network.watch().lose_wire(failure);

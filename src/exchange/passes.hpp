@@ -53,8 +53,8 @@ struct PackPoints {
 
   LOCKSTEP_DEVICE void operator()(std::int64_t item) const {
     T* packed = buffer.items<T>() + item * fields.count;
-    for (int field = 0; field < fields.count; ++field) {
-      packed[field] = fields.arrays[field][points[item]];
+    for (int field = 0; field < Fields<T>::most; ++field) {
+      if (field < fields.count) packed[field] = fields.arrays[field][points[item]];
     }
   }
 };
@@ -83,30 +83,25 @@ struct CombineCopies {
   const T* received;  ///< Null if all copies are local.
 
   LOCKSTEP_DEVICE void operator()(std::int64_t point) const {
-    const std::int32_t* first = copies + starts[point];
-    const std::int32_t* end = copies + starts[point + 1];
-    if (received == nullptr && fields.count == 1) return combine<true>(first, end, 0);
-    for (int field = 0; field < fields.count; ++field) combine<false>(first, end, field);
+    for (int field = 0; field < fields.count; ++field) combine(point, field);
   }
 
-  template <bool AllLocal>
-  LOCKSTEP_DEVICE void combine(const std::int32_t* first, const std::int32_t* end,
-                               int field) const {
-    T* values = fields.arrays[field];
-    const auto value_of = [&](std::int32_t copy) {
-      if (AllLocal || copy >= 0) return values[copy];
-      return received[std::int64_t{~copy} * fields.count + field];
-    };
-    const auto store = [&](std::int32_t copy, T result) {
-      if (AllLocal || copy >= 0) values[copy] = result;
-    };
-    // Most points have just two copies, and so skip both loops.
-    T result = Op{}(value_of(first[0]), value_of(first[1]));
-    for (const auto* copy = first + 2; copy != end; ++copy) result = Op{}(result, value_of(*copy));
+  LOCKSTEP_DEVICE void combine(std::int64_t point, int field) const {
+    const std::int32_t* first = copies + starts[point];
+    const std::int32_t* end = copies + starts[point + 1];
+    T result = value_of(*first, field);
+    for (const auto* copy = first + 1; copy != end; ++copy) {
+      result = Op{}(result, value_of(*copy, field));
+    }
     result = detail::canonical(result);
-    store(first[0], result);
-    store(first[1], result);
-    for (const auto* copy = first + 2; copy != end; ++copy) store(*copy, result);
+    for (const auto* copy = first; copy != end; ++copy) {
+      if (*copy >= 0) fields.arrays[field][*copy] = result;
+    }
+  }
+
+  LOCKSTEP_DEVICE T value_of(std::int32_t copy, int field) const {
+    if (copy >= 0) return fields.arrays[field][copy];
+    return received[std::int64_t{~copy} * fields.count + field];
   }
 };
 

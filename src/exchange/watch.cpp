@@ -57,19 +57,21 @@ void Watch::pause(Wait& wait) {
   }
   const bool had_time_to_answer = wait.unanswered && waited > wait.last_asked + timeout_ / 2;
   if (had_time_to_answer && waited > wait.last_heard + longest_silence()) {
-    blame(wait, fmt::format("rank {} stopped answering in {} (the deadline is {} s)", wait.rank,
-                            wait.round.text(), timeout_));
+    blame(wait, Failure::Kind::silence,
+          fmt::format("rank {} stopped answering in {} (the deadline is {} s)", wait.rank,
+                      wait.round.text(), timeout_));
   }
   if (!wait.unanswered && waited > 3 * longest_silence()) {
-    blame(wait, fmt::format("rank {} answers, but did not join rank {} in {} in time: the ranks "
-                            "may be making different calls (the deadline is {} s)",
-                            wait.rank, wire_.rank(), wait.round.text(), timeout_));
+    blame(wait, Failure::Kind::peer,
+          fmt::format("rank {} answers, but did not join rank {} in {} in time: the ranks "
+                      "may be making different calls (the deadline is {} s)",
+                      wait.rank, wire_.rank(), wait.round.text(), timeout_));
   }
   wire_.idle(waited);
 }
 
-void Watch::blame(const Wait& wait, const std::string& text) {
-  const Failure failure{Failure::Kind::peer, wait.rank, wait.round.number, text};
+void Watch::blame(const Wait& wait, Failure::Kind kind, const std::string& text) {
+  const Failure failure{kind, wait.rank, wait.round.number, text};
   announce(failure);
   failure.raise();
 }
@@ -132,7 +134,7 @@ Watch::Ending Watch::settle(const Failure& own) {
   send_to_all(Notice::settling, own.encode());
 
   std::vector<bool> expected(wire_.size(), true);
-  if (own.kind == Failure::Kind::peer && own.rank >= 0) expected[own.rank] = false;
+  if (own.kind == Failure::Kind::silence && own.rank >= 0) expected[own.rank] = false;
   const auto all_expected_came = [&] {
     for (int other = 0; other < wire_.size(); ++other) {
       if (expected[other] && !is_settling_[other]) return false;

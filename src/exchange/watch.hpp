@@ -86,7 +86,7 @@ class Watch {
   };
 
   void pause(Wait& wait);
-  [[noreturn]] void blame(const Wait& wait, const std::string& text);
+  [[noreturn]] void blame(const Wait& wait, Failure::Kind kind, const std::string& text);
   void record(const Failure& failure);
   void send(int rank, Notice kind, const std::string& body = "");
   void send_to_all(Notice kind, const std::string& body = "");

@@ -86,10 +86,9 @@ TEST(Collectives, AllToAllTransposes) {
   });
 }
 
-TEST(SharedFile, HoldsWhatEveryRankWrote) {
-  on_ranks({1, 3}, [](const Communicator& ranks) {
-    // Some MPIs take what comes before a colon for the name of a file system.
-    std::string path = testing::TempDir() + "lockstep:shared-XXXXXX";
+void expect_all_parts_in(const std::string& name) {
+  on_ranks({1, 3}, [&](const Communicator& ranks) {
+    std::string path = testing::TempDir() + name + "-XXXXXX";
     if (ranks.rank() == 0) close(mkstemp(path.data()));
     std::vector<char> letters(path.begin(), path.end());
     broadcast(ranks, letters);
@@ -107,6 +106,25 @@ TEST(SharedFile, HoldsWhatEveryRankWrote) {
     std::string written;
     std::ifstream(path) >> written;
     EXPECT_EQ(written, wanted);
+    std::filesystem::remove(path);
+  });
+}
+
+TEST(SharedFile, HoldsWhatEveryRankWrote) {
+  expect_all_parts_in("lockstep-shared");
+  expect_all_parts_in("lockstep:shared");  // Some MPIs read this as the name of a file system.
+}
+
+TEST(SharedFile, ReportsAWriteThatFallsShort) {
+  on_ranks({1, 2}, [](const Communicator& ranks) {
+    std::string path = testing::TempDir() + "lockstep-short-XXXXXX";
+    close(mkstemp(path.data()));
+    SharedFile file(ranks, path, "u.vtu");
+    const std::vector<std::byte> bytes(100);
+    file.write_at(0, bytes);
+    std::filesystem::resize_file(path, 40);
+    EXPECT_EQ(message_of<Error>([&] { file.close(); }),
+              "cannot write u.vtu: it has 40 bytes, but 100 were written");
     std::filesystem::remove(path);
   });
 }

@@ -47,4 +47,7 @@ class FailingRanks(unittest.TestCase):
 
 
 if __name__ == "__main__":
+    alone = subprocess.run([PROGRAM, BACKEND, "mpi", "", ""], capture_output=True, check=False)
+    if b"no usable NVIDIA GPU" in alone.stderr:
+        sys.exit(77)
     unittest.main(argv=sys.argv[:1])

@@ -2,7 +2,8 @@
 #include "exchange/failure.hpp"
 
 #include <cmath>
-#include <thread>
+
+#include <dlfcn.h>
 
 #include "exchange/collectives.hpp"
 #include "exchange/points.hpp"
@@ -135,6 +136,12 @@ TEST(Communicator, RefusesBadOptions) {
         message_of<InputError>([&] { Communicator::from_fortran(0, {Transport::mpi, seconds}); }),
         HasSubstr("the timeout must be a positive number"));
   }
+}
+
+TEST(Communicator, LoadsNoMpiForAProcessAlone) {
+  points_of({2, 1, 1, 1}, [](int, int, int) { return 0; }).on({}, {Backend::cpu});
+  EXPECT_EQ(dlsym(RTLD_DEFAULT, "MPI_Init"), nullptr);
+  EXPECT_EQ(dlopen("liblockstep-mpi.so", RTLD_LAZY | RTLD_NOLOAD), nullptr);
 }
 
 TEST(Communicator, SharesTheCoresOfANode) {

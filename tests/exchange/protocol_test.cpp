@@ -196,7 +196,7 @@ LOCKSTEP_TEST_ON_BACKENDS(ManyRoundsTest);
 
 TEST_P(ManyRoundsTest, TwoObjectsWithDifferentPeersTakeTurns) {
   // A round takes milliseconds in the emulator, and where ranks share a GPU.
-  const int count = GetParam() == Backend::cpu ? 2000 : 100;
+  const int count = GetParam() == Backend::cpu ? many_rounds : 100;
   on_ranks({4}, [&](const Communicator& ranks) {
     const Points all_meet = quarters(ranks.size());
     const Points in_a_row =

@@ -158,7 +158,8 @@ ExitStatus run_on_ranks(const RankOptions& options, bool use_gpu, const Command&
   } catch (const std::exception& error) {
     if (!launched_rank()) return say_current_exception();
     const bool bad_input = dynamic_cast<const InputError*>(&error) != nullptr;
-    exit_in_turn(error.what(), bad_input ? ExitStatus::bad_input : ExitStatus::failed);
+    if (!bad_input) exit_in_turn(error.what(), ExitStatus::failed);
+    exit_in_turn(is_first_process() ? error.what() : "", ExitStatus::bad_input);
   }
 }
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <list>
+#include <mutex>
 #include <thread>
 
 #include <lockstep/coop/config.hpp>
@@ -18,6 +19,8 @@ constexpr int notice_tag = Wire::tags;
 /// MPI cannot take back a message, so its memory must stay until the process ends.
 void keep_for_ever(std::shared_ptr<void> memory) {
   static auto& kept = *new std::vector<std::shared_ptr<void>>;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
   kept.push_back(std::move(memory));
 }
 
