@@ -40,12 +40,13 @@ set(LOCKSTEP_MPIRUN env
   ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG})
 
 # Adds a test that runs the given command, in which ${LOCKSTEP_MPIRUN} may stand. It is skipped
-# without MPI, or if the command ends with status 77.
+# without MPI, or if the command ends with status 77. Such tests run one at a time, because
+# NVSHMEM's jobs on a shared GPU would all open the same file in /dev/shm.
 function(lockstep_add_mpi_test name)
   if(LOCKSTEP_HAS_MPI AND MPIEXEC_EXECUTABLE)
     add_test(NAME ${name} COMMAND ${ARGN})
   else()
     add_test(NAME ${name} COMMAND sh -c "exit 77")
   endif()
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 PROCESSORS 2 TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 RESOURCE_LOCK ranks TIMEOUT 600)
 endfunction()
