@@ -20,7 +20,7 @@ constexpr std::size_t piece_bytes = std::size_t{1} << 20;
 
 /// Starting MPI's or NVSHMEM's machinery takes seconds even when all is well.
 double patience_for_set_up(const CommunicatorOptions& options) {
-  return std::max(options.timeout_seconds, 30.0);
+  return std::max(options.timeout_seconds, 10.0);
 }
 
 cpu_set_t usable_cores() {

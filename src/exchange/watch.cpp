@@ -134,7 +134,8 @@ Watch::Ending Watch::settle(const Failure& own) {
   send_to_all(Notice::settling, own.encode());
 
   std::vector<bool> expected(wire_.size(), true);
-  if (own.kind == Failure::Kind::silence && own.rank >= 0) expected[own.rank] = false;
+  const bool one_fell_silent = own.kind == Failure::Kind::silence;
+  if (one_fell_silent && own.rank >= 0) expected[own.rank] = false;
   const auto all_expected_came = [&] {
     for (int other = 0; other < wire_.size(); ++other) {
       if (expected[other] && !is_settling_[other]) return false;
@@ -151,8 +152,10 @@ Watch::Ending Watch::settle(const Failure& own) {
     attend_until(notice_seconds, [] { return false; });
   }
   attend_until(longest_silence(), [this] { return lowest_speaker_ < wire_.size(); });
+  // A silent rank that wakes, as launchers have it do before they kill it, comes too late.
+  const bool in_order = !one_fell_silent && std::ranges::count(is_settling_, false) == 0;
   const bool nobody_speaks = lowest_speaker_ == wire_.size();
-  return {std::ranges::count(is_settling_, false) == 0, lowest_speaker_ == rank || nobody_speaks};
+  return {in_order, lowest_speaker_ == rank || nobody_speaks};
 }
 
 }  // namespace lockstep::internal

@@ -66,7 +66,7 @@ class Watch {
 
   /// How a failed run ends.
   struct Ending {
-    bool all_ranks_came = false;
+    bool in_order = false;  ///< Whether all ranks came, and so can end MPI together.
     bool speaks = false;  ///< True on one rank.
   };
   /// Waits until every rank that still answers has called this, and picks one to report.

@@ -108,7 +108,7 @@ ExitStatus end_failed_run(const Communicator& ranks, const Failure& failure,
   if (watch.wire_is_lost()) exit_in_turn(failure.text, status);
   const Watch::Ending ending = watch.settle(failure);
   if (ending.speaks) say(failure.text.c_str());
-  if (ending.all_ranks_came) {
+  if (ending.in_order) {
     run_or_exit([] { mpi_module().finish(); }, patience(options), "", status);
     return status;
   }
