@@ -7,5 +7,7 @@
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/matching.hpp>
 #include <lockstep/mesh/mesh.hpp>
+#include <lockstep/mesh/nmsh.hpp>
 #include <lockstep/mesh/nodal.hpp>
+#include <lockstep/mesh/survey.hpp>
 #include <lockstep/mesh/topology.hpp>

@@ -25,20 +25,7 @@ void BinaryReader::begin_section(std::string_view section, std::int64_t count,
   if (count <= remaining() / record_bytes) return;
   const std::string needs = count == 1 ? fmt::format("{} bytes", record_bytes)
                                        : fmt::format("{} records of {} bytes", count, record_bytes);
-  throw InputError(
-      fmt::format("{}: the file is cut short: it ends at byte {}, in the {} ({} from byte {})",
-                  name_, size_, section_, needs, offset_));
-}
-
-std::string BinaryReader::read_text(int length) {
-  std::string text(length, ' ');
-  read_bytes(text);
-  return text;
-}
-
-void BinaryReader::skip(std::int64_t bytes) {
-  stream_.ignore(bytes);
-  offset_ += bytes;
+  fail_cut_short(fmt::format(" ({} from byte {})", needs, offset_));
 }
 
 void BinaryReader::fail(std::string_view problem) const {
@@ -46,10 +33,20 @@ void BinaryReader::fail(std::string_view problem) const {
       fmt::format("{}: {} (at byte {}, in the {})", name_, problem, last_offset_, section_));
 }
 
-void BinaryReader::read_bytes(std::span<char> bytes) {
-  last_offset_ = offset_;
-  offset_ += std::ssize(bytes);
-  if (!stream_.read(bytes.data(), std::ssize(bytes))) fail("the file cannot be read any further");
+void BinaryReader::fail_cut_short(std::string_view detail) const {
+  throw InputError(fmt::format(
+      "{}: the file is cut short: it ends at byte {}, in the {}{}; copy or write it again", name_,
+      size_, section_, detail));
+}
+
+void BinaryReader::refill(std::int64_t wanted) {
+  constexpr std::int64_t usual_bytes = 1 << 16;
+  buffer_.resize(std::min(std::max(wanted, usual_bytes), remaining()));
+  if (!stream_.seekg(offset_).read(buffer_.data(), std::ssize(buffer_))) {
+    fail("the file cannot be read any further");
+  }
+  buffer_start_ = offset_;
+  buffer_end_ = offset_ + std::ssize(buffer_);
 }
 
 }  // namespace lockstep

@@ -6,14 +6,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
-#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace lockstep {
 
-/// Reads a binary file from front to back. Every failure is an InputError that names the file, the
-/// section and the byte.
+/// Reads a file from front to back. Every failure is an InputError that names the file, the section
+/// and the byte.
 class BinaryReader {
  public:
   explicit BinaryReader(const std::filesystem::path& path);
@@ -22,28 +22,53 @@ class BinaryReader {
   void begin_section(std::string_view section, std::int64_t count, std::int64_t record_bytes);
 
   void set_swapped(bool swapped) { swapped_ = swapped; }
+  const std::string& name() const { return name_; }
+  const std::string& section() const { return section_; }
   std::int64_t remaining() const { return size_ - offset_; }
 
   template <class Number>
   Number read() {
     std::array<char, sizeof(Number)> bytes{};
-    read_bytes(bytes);
+    std::copy_n(take(sizeof(Number)), sizeof(Number), bytes.begin());
     if (swapped_) std::reverse(bytes.begin(), bytes.end());
     return std::bit_cast<Number>(bytes);
   }
 
-  std::string read_text(int length);
-  void skip(std::int64_t bytes);
+  std::string read_text(int length) { return {take(length), static_cast<std::size_t>(length)}; }
+
+  void skip(std::int64_t bytes) {
+    if (bytes > remaining()) fail_cut_short();
+    last_offset_ = offset_;
+    offset_ += bytes;
+  }
+
+  /// What comes next, without taking it: at least `wanted` bytes, or all that are left. The view
+  /// lasts until the next call that reads.
+  std::string_view peek(std::int64_t wanted) {
+    if (offset_ + std::min(wanted, remaining()) > buffer_end_) refill(wanted);
+    if (offset_ >= buffer_end_) return {};
+    return {&buffer_[offset_ - buffer_start_], static_cast<std::size_t>(buffer_end_ - offset_)};
+  }
 
   /// Blames the value that was read last.
   [[noreturn]] void fail(std::string_view problem) const;
+  [[noreturn]] void fail_cut_short(std::string_view detail = {}) const;
 
  private:
-  void read_bytes(std::span<char> bytes);
+  const char* take(std::int64_t length) {
+    const char* bytes = peek(length).data();
+    skip(length);
+    return bytes;
+  }
+
+  void refill(std::int64_t wanted);
 
   std::string name_;
   std::ifstream stream_;
-  std::string section_;
+  std::string section_ = "header";
+  std::vector<char> buffer_;
+  std::int64_t buffer_start_ = 0;  ///< The offset in the file of the buffer's first byte.
+  std::int64_t buffer_end_ = 0;
   std::int64_t size_ = 0;
   std::int64_t offset_ = 0;
   std::int64_t last_offset_ = 0;

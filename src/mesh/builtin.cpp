@@ -4,6 +4,7 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 
+#include "mesh/reading.hpp"
 #include "mesh/refuse.hpp"
 
 namespace lockstep {
@@ -69,17 +70,17 @@ double kershaw_blend(double x) {
 }  // namespace
 
 Mesh box_mesh(int nx, int ny, int nz) {
-  const StrictFloatMode mode;
-  return unit_cube(fmt::format("box:{}x{}x{}", nx, ny, nz), {nx, ny, nz});
+  const std::string name = fmt::format("box:{}x{}x{}", nx, ny, nz);
+  return make_mesh(name, [&] { return unit_cube(name, {nx, ny, nz}); });
 }
 
 Mesh kershaw_mesh(int n, double epsilon) {
   const StrictFloatMode mode;
-  std::string name = fmt::format("kershaw:{}:{}", n, epsilon);
+  const std::string name = fmt::format("kershaw:{}:{}", n, epsilon);
   if (!(epsilon > 0 && epsilon <= 1)) {
     throw InputError(name + ": EPS must be above 0 and at most 1");
   }
-  Mesh mesh = unit_cube(std::move(name), {n, n, n});
+  Mesh mesh = make_mesh(name, [&] { return unit_cube(name, {n, n, n}); });
   for (auto& corners : mesh.corners) {
     for (Point& point : corners) {
       const double blend = kershaw_blend(point[0]);

@@ -55,6 +55,20 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
+/// Adds the faces that `name` stands for, if it is known. A label's name hides another's alias.
+bool add_faces(const std::vector<Label>& known, std::string_view name,
+               std::vector<BoundaryFace>& faces) {
+  const bool is_name = std::ranges::count(known, name, &Label::name) > 0;
+  const std::size_t count_before = faces.size();
+  for (const Label& label : known) {
+    const bool is_alias = !is_name && std::ranges::count(label.aliases, name) > 0;
+    if (name == "all" || name == label.name || is_alias) {
+      faces.insert(faces.end(), label.faces.begin(), label.faces.end());
+    }
+  }
+  return name == "all" || faces.size() > count_before;
+}
+
 }  // namespace
 
 std::vector<std::pair<std::string, std::int64_t>> count_labels(const Mesh& mesh,
@@ -71,17 +85,14 @@ std::vector<BoundaryFace> select_faces(const Mesh& mesh, const Topology& topolog
   const std::vector<Label> known = boundary_labels(mesh, topology.boundary());
   std::vector<BoundaryFace> faces;
   for (std::size_t start = 0; start <= labels.size();) {
-    const std::size_t end = std::min(labels.find(',', start), labels.size());
-    const std::string_view name = trim(labels.substr(start, end - start));
-    start = end + 1;
-
-    const std::size_t count_before = faces.size();
-    for (const Label& label : known) {
-      if (name == "all" || name == label.name || std::ranges::count(label.aliases, name) > 0) {
-        faces.insert(faces.end(), label.faces.begin(), label.faces.end());
-      }
+    // A name may hold commas itself, so the longest that is known wins.
+    const std::size_t first_end = std::min(labels.find(',', start), labels.size());
+    std::size_t end = labels.size();
+    while (!add_faces(known, trim(labels.substr(start, end - start)), faces)) {
+      if (end == first_end) refuse_label(mesh, trim(labels.substr(start, end - start)), known);
+      end = labels.rfind(',', end - 1);
     }
-    if (faces.size() == count_before && name != "all") refuse_label(mesh, name, known);
+    start = end + 1;
   }
   sort_unique(faces);
   return faces;

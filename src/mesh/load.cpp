@@ -7,7 +7,7 @@
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/load.hpp>
 
-#include "mesh/binary_reader.hpp"
+#include "mesh/nmsh_layout.hpp"
 
 namespace lockstep {
 namespace {
@@ -52,19 +52,34 @@ std::string lower_case_extension(const std::filesystem::path& path) {
   return extension;
 }
 
-/// The first bytes tell the format where they can; .nmsh has no signature.
+/// Files that people take for meshes, by their first bytes.
+void refuse_lookalikes(const std::string& name, std::string_view start) {
+  constexpr std::array<std::array<std::string_view, 2>, 4> lookalikes{
+      {{"\x1f\x8b\x08", "the file is compressed; unpack it with gunzip"},
+       {"#std", "this is a field file; give the mesh that it was computed on"},
+       {"version https://git-lfs", "this is a Git LFS pointer; fetch the file with git lfs pull"},
+       {"\xff\xfe$", "the file is UTF-16 text; save it as UTF-8"}}};
+  for (const auto& [signature, advice] : lookalikes) {
+    if (start.starts_with(signature)) throw InputError(fmt::format("{}: {}", name, advice));
+  }
+}
+
+/// The content tells the format where it can. The extension only chooses who explains the damage.
 Mesh load_file(const std::string& name) {
   BinaryReader file(name);
-  const std::string signature = file.remaining() >= 4 ? file.read_text(4) : "";
+  const std::string start(file.peek(256).substr(0, 256));
+  if (start.starts_with("#v00")) return read_re2(name);
+  if (nmsh::is_plausible(file)) return read_nmsh(name);
+  if (start.find("$MeshFormat") != std::string::npos) return read_gmsh(name);
+  refuse_lookalikes(name, start);
+
   const std::string extension = lower_case_extension(name);
-  if (signature == "$Mes" || extension == ".msh") {
-    throw InputError(
-        fmt::format("{}: Gmsh files are not supported; convert it to .re2 with gmsh2nek", name));
-  }
-  if (signature == "#v00" || extension == ".re2") return read_re2(name);
+  if (extension == ".re2") return read_re2(name);
   if (extension == ".nmsh") return read_nmsh(name);
+  if (extension == ".msh") return read_gmsh(name);
   throw InputError(fmt::format(
-      "{}: unknown kind of mesh; give a .re2 or .nmsh file, box:NXxNYxNZ or kershaw:N:EPS", name));
+      "{}: unknown kind of mesh; give a .re2, .nmsh or .msh file, box:NXxNYxNZ or kershaw:N:EPS",
+      name));
 }
 
 }  // namespace

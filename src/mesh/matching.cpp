@@ -6,22 +6,23 @@
 
 #include <lockstep/coop/float_mode.hpp>
 
-#include "mesh/points.hpp"
 #include "mesh/refuse.hpp"
+#include "mesh/tolerance.hpp"
+#include "mesh/touching_faces.hpp"
 
 namespace lockstep {
 namespace {
 
-/// As a fraction of the nearest edge's length: far above rounding, far below any real gap.
-constexpr double relative_tolerance = 0.01;
-
 double corner_tolerance(const Mesh& mesh, std::int64_t element, int corner) {
   const auto& corners = mesh.corners[element];
-  const double shortest = std::min({distance(corners[corner], corners[corner ^ 1]),
-                                    distance(corners[corner], corners[corner ^ 2]),
-                                    distance(corners[corner], corners[corner ^ 4])});
+  const auto squared = [&](int bit) {
+    const Point edge = minus(corners[corner], corners[corner ^ bit]);
+    return inner(edge, edge);
+  };
+  const double shortest = std::sqrt(std::min({squared(1), squared(2), squared(4)}));
   if (shortest == 0 || !std::isfinite(shortest)) {
-    refuse(mesh, "element {} has an edge of length {}", element + 1, shortest);
+    refuse(mesh, "{} has an edge of length {} at {}; remesh without collapsed elements",
+           element_name(mesh, element), shortest, describe(corners[corner]));
   }
   return relative_tolerance * shortest;
 }
@@ -31,23 +32,53 @@ double corner_tolerance(const Mesh& mesh, std::int64_t element, int corner) {
 /// strongly the mesh is graded.
 class VertexGrids {
  public:
-  explicit VertexGrids(std::int64_t element_count)
-      : heads_(std::bit_ceil(static_cast<std::uint64_t>(2 * element_count + 8)), none) {}
+  /// A corner, and where its vertex will be if it is the first there.
+  struct Probe {
+    Point point;
+    double tolerance;
+    double cell_size;
+    std::size_t bucket;
+  };
 
-  std::int32_t find_or_add(const Point& point, double tolerance) {
+  explicit VertexGrids(std::int64_t element_count)
+      : heads_(std::bit_ceil(static_cast<std::uint64_t>(2 * element_count + 8)), none) {
+    vertices_.reserve(element_count + element_count / 4);
+  }
+
+  Probe make_probe(const Point& point, double tolerance) const {
     // Cell sizes are powers of 4, from 32 to 128 tolerances.
     const double cell_size = std::ldexp(1.0, (std::ilogb(tolerance) + 7) & ~1);
-    std::int32_t id = find(point, tolerance, cell_size);
+    const Probe probe{point, tolerance, cell_size, bucket(cell_of(point, 0, cell_size), cell_size)};
+    __builtin_prefetch(&heads_[probe.bucket]);
+    return probe;
+  }
+
+  /// Asks for the memory that the probes will need, all at once rather than one after another.
+  void prefetch(std::span<const Probe> probes) const {
+    for (const int depth : {0, 1}) {
+      for (const Probe& probe : probes) {
+        std::int32_t id = heads_[probe.bucket];
+        if (id != none && depth == 1) id = vertices_[id].next_in_bucket;
+        if (id == none) continue;
+        __builtin_prefetch(&vertices_[id].point);
+        __builtin_prefetch(&vertices_[id].next_in_bucket);
+      }
+    }
+  }
+
+  std::int32_t find_or_add(const Probe& probe) {
+    std::int32_t id = find_in_bucket(probe, probe.bucket);
+    if (id == none) id = find_in_grid(probe, probe.cell_size);
     for (const double other_size : cell_sizes_) {
-      if (id == none && other_size != cell_size) id = find(point, tolerance, other_size);
+      if (id == none && other_size != probe.cell_size) id = find_in_grid(probe, other_size);
     }
     if (id != none) return id;
 
-    if (std::ranges::find(cell_sizes_, cell_size) == cell_sizes_.end()) {
-      cell_sizes_.push_back(cell_size);
+    if (std::ranges::find(cell_sizes_, probe.cell_size) == cell_sizes_.end()) {
+      cell_sizes_.push_back(probe.cell_size);
     }
-    std::int32_t& head = heads_[bucket(cell_of(point, 0, cell_size), cell_size)];
-    vertices_.push_back({point, tolerance, head});
+    std::int32_t& head = heads_[probe.bucket];
+    vertices_.push_back({probe.point, probe.tolerance, head});
     head = static_cast<std::int32_t>(vertices_.size() - 1);
     return head;
   }
@@ -79,11 +110,20 @@ class VertexGrids {
     return hash >> std::countl_zero(heads_.size() - 1);
   }
 
+  std::int32_t find_in_bucket(const Probe& probe, std::size_t index) const {
+    for (auto id = heads_[index]; id != none; id = vertices_[id].next_in_bucket) {
+      const Vertex& vertex = vertices_[id];
+      if (distance(vertex.point, probe.point) <= std::min(probe.tolerance, vertex.tolerance))
+        return id;
+    }
+    return none;
+  }
+
   /// Looks in the cells, mostly one and at most eight, that can hold a match.
-  std::int32_t find(const Point& point, double tolerance, double cell_size) const {
-    const double reach = std::min(tolerance, cell_size / 32);
-    const Point low = cell_of(point, -reach, cell_size);
-    const Point high = cell_of(point, reach, cell_size);
+  std::int32_t find_in_grid(const Probe& probe, double cell_size) const {
+    const double reach = std::min(probe.tolerance, cell_size / 32);
+    const Point low = cell_of(probe.point, -reach, cell_size);
+    const Point high = cell_of(probe.point, reach, cell_size);
     const int straddled =
         int{low[0] != high[0]} | int{low[1] != high[1]} << 1 | int{low[2] != high[2]} << 2;
     for (int choice = 0; choice <= straddled; ++choice) {
@@ -92,11 +132,7 @@ class VertexGrids {
       for (int axis = 0; axis < 3; ++axis) {
         if ((choice >> axis & 1) != 0) cell[axis] = high[axis];
       }
-      for (auto id = heads_[bucket(cell, cell_size)]; id != none;) {
-        const Vertex& vertex = vertices_[id];
-        if (distance(vertex.point, point) <= std::min(tolerance, vertex.tolerance)) return id;
-        id = vertex.next_in_bucket;
-      }
+      if (const auto id = find_in_bucket(probe, bucket(cell, cell_size)); id != none) return id;
     }
     return none;
   }
@@ -106,50 +142,33 @@ class VertexGrids {
   std::vector<double> cell_sizes_;
 };
 
-/// A face's corners, seen from its centre.
-std::array<Point, 4> centred_corners(const Mesh& mesh, ElementFace face) {
-  const PartCorners part = part_corners(face_part(face.face));
-  std::array<Point, 4> points{};
-  for (int k = 0; k < 4; ++k) points[k] = mesh.corners[face.element][part.corners[k]];
-  for (int axis = 0; axis < 3; ++axis) {
-    const double sum = (points[0][axis] + points[1][axis]) + (points[2][axis] + points[3][axis]);
-    for (Point& point : points) point[axis] -= sum / 4;
+void match_close_corners(Mesh& mesh) {
+  constexpr std::int64_t batch = 16;
+  VertexGrids grids(mesh.element_count());
+  std::vector<VertexGrids::Probe> probes;
+  mesh.vertices.resize(mesh.corners.size());
+  for (std::int64_t first = 0; first < mesh.element_count(); first += batch) {
+    probes.clear();
+    for (auto element = first; element < std::min(first + batch, mesh.element_count()); ++element) {
+      for (int corner = 0; corner < 8; ++corner) {
+        const double tolerance = corner_tolerance(mesh, element, corner);
+        probes.push_back(grids.make_probe(mesh.corners[element][corner], tolerance));
+      }
+    }
+    grids.prefetch(probes);
+    for (std::size_t index = 0; index < probes.size(); ++index) {
+      mesh.vertices[first + index / 8][index % 8] = grids.find_or_add(probes[index]);
+    }
   }
-  return points;
 }
 
 }  // namespace
 
 void match_vertices(Mesh& mesh) {
   const StrictFloatMode mode;
-  VertexGrids grids(mesh.element_count());
-  mesh.vertices.resize(mesh.corners.size());
-  for (std::int64_t element = 0; element < mesh.element_count(); ++element) {
-    for (int corner = 0; corner < 8; ++corner) {
-      mesh.vertices[element][corner] =
-          grids.find_or_add(mesh.corners[element][corner], corner_tolerance(mesh, element, corner));
-    }
-  }
-}
-
-PeriodicPair match_periodic_faces(const Mesh& mesh, ElementFace face, ElementFace partner) {
-  const StrictFloatMode mode;
-  const auto ours = centred_corners(mesh, face);
-  const auto theirs = centred_corners(mesh, partner);
-  const double tolerance =
-      relative_tolerance * std::min({distance(ours[0], ours[1]), distance(ours[2], ours[3]),
-                                     distance(ours[0], ours[2]), distance(ours[1], ours[3])});
-  for (Orientation orientation = 0; orientation < 8; ++orientation) {
-    bool fits = true;
-    for (int k = 0; k < 4; ++k) {
-      fits = fits && distance(ours[k], theirs[orient_corner(orientation, k)]) <= tolerance;
-    }
-    if (fits) return {face, partner, orientation};
-  }
-  refuse(
-      mesh,
-      "periodic faces do not match: {} is not a shifted copy of {} (rotations are not supported)",
-      describe(face), describe(partner));
+  match_close_corners(mesh);
+  // What rounding has kept apart beside thin layers is left as outer faces that touch.
+  join_faces(mesh, find_touching_faces(mesh, outer_faces(mesh)));
 }
 
 }  // namespace lockstep

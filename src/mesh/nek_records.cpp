@@ -1,33 +1,26 @@
 #include "mesh/nek_records.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <tuple>
+#include <unordered_map>
 
 #include <lockstep/mesh/matching.hpp>
+
+#include "mesh/periodic.hpp"
+#include "mesh/refuse.hpp"
 
 namespace lockstep {
 namespace {
 
-/// Edges 1 to 4 go round the bottom face, 5 to 8 round the top one, and 9 to 12 upwards.
-CurvedEdge numbered_edge(std::int32_t element, int edge) {
-  const int index = edge - 1;
-  const int from = index % 8;
-  const int to = index < 8 ? from / 4 * 4 + (from + 1) % 4 : from + 4;
-  return {.element = element, .from = corner_from_file[from], .to = corner_from_file[to]};
-}
-
-/// Sorts by element, and keeps only the last record of an edge that has several.
-void order_curves(std::vector<CurvedEdge>& edges) {
-  const auto key = [](const CurvedEdge& edge) {
-    return std::tuple(edge.element, edge.from, edge.to);
-  };
-  std::reverse(edges.begin(), edges.end());
-  std::ranges::stable_sort(edges, {}, key);
-  const auto same = [&](const CurvedEdge& a, const CurvedEdge& b) { return key(a) == key(b); };
-  edges.erase(std::unique(edges.begin(), edges.end(), same), edges.end());
+/// Sorts by `key`, and keeps only the last of records that have the same.
+template <class Record, class Key>
+void keep_last(std::vector<Record>& records, const Key& key) {
+  std::reverse(records.begin(), records.end());
+  std::stable_sort(records.begin(), records.end(),
+                   [&](const Record& a, const Record& b) { return key(a) < key(b); });
+  const auto same = [&](const Record& a, const Record& b) { return key(a) == key(b); };
+  records.erase(std::unique(records.begin(), records.end(), same), records.end());
 }
 
 /// Puts numbers first, and 2 before 10.
@@ -36,70 +29,125 @@ int numeric_rank(const Label& label) {
   return is_number ? -1000 + static_cast<int>(label.name.size()) : 0;
 }
 
+/// Files have the corners of sphere faces to a few digits only. All copies of a vertex move alike.
+void move_corners_onto_spheres(Mesh& mesh) {
+  std::unordered_map<std::int32_t, Point> moved;
+  for (const SphereFace& sphere : mesh.sphere_faces) {
+    for (const int corner : corners_of_face[sphere.face]) {
+      const Point ray = unit(minus(mesh.corners[sphere.element][corner], sphere.centre));
+      moved.try_emplace(mesh.vertices[sphere.element][corner],
+                        plus(sphere.centre, scaled(sphere.radius, ray)));
+    }
+  }
+  for (std::int64_t element = 0; element < mesh.element_count() && !moved.empty(); ++element) {
+    for (int corner = 0; corner < 8; ++corner) {
+      const auto found = moved.find(mesh.vertices[element][corner]);
+      if (found != moved.end()) mesh.corners[element][corner] = found->second;
+    }
+  }
+}
+
 }  // namespace
 
 void check_mesh_header(const BinaryReader& file, std::int64_t elements, std::int64_t dimension) {
-  if (dimension == 2) file.fail("this is a 2-D mesh, and only 3-D meshes are supported");
-  if (dimension != 3) file.fail(fmt::format("the dimension is {}, not 3", dimension));
+  if (dimension != 2 && dimension != 3) {
+    file.fail(fmt::format("the dimension is {}, not 2 or 3", dimension));
+  }
   if (elements < 1 || elements > max_element_count) {
     file.fail(fmt::format("the header claims {} elements, but a mesh has 1 to {}", elements,
                           max_element_count));
   }
 }
 
-double check_coordinate(const BinaryReader& file, double value, std::int64_t element) {
-  if (!std::isfinite(value)) {
-    file.fail(fmt::format("element {} has a coordinate that is not finite", element + 1));
-  }
-  return value;
+void refuse_coordinate(const BinaryReader& file, double value, std::int64_t element) {
+  file.fail(fmt::format("element {} {}", element + 1, bad_coordinate(value)));
 }
 
-void NekRecords::add_midside(std::int32_t element, int edge, const Point& midpoint) {
+CurvedEdge numbered_edge(std::int32_t element, int edge) {
+  const int index = edge - 1;
+  const int from = index % 8;
+  const int to = index < 8 ? from / 4 * 4 + (from + 1) % 4 : from + 4;
+  return {.element = element, .from = corner_from_file[from], .to = corner_from_file[to]};
+}
+
+void NekRecords::add_midside(std::int32_t element, int edge, Point midpoint) {
   CurvedEdge curve = numbered_edge(element, edge);
+  if (mesh_.dimension == 2) midpoint[2] = edge <= 4 ? 0 : 1;
   for (int axis = 0; axis < 3; ++axis) {
     curve.midpoint[axis] = check_coordinate(file_, midpoint[axis], element);
   }
   mesh_.curved_edges.push_back(curve);
+  if (mesh_.dimension == 2 && edge <= 4) add_midside(element, edge + 4, midpoint);
 }
 
 void NekRecords::add_arc(std::int32_t element, int edge, double radius) {
+  if (edge > 8) {
+    ++upright_arcs_;
+    return;
+  }
   CurvedEdge curve = numbered_edge(element, edge);
   curve.kind = CurvedEdge::Kind::arc;
   curve.radius = radius;
 
-  const Point& from = mesh_.corners[element][curve.from];
-  const Point& to = mesh_.corners[element][curve.to];
-  const double dx = to[0] - from[0];
-  const double dy = to[1] - from[1];
-  const double chord = std::sqrt(dx * dx + dy * dy);
-  if (edge > 8) {
-    file_.fail(fmt::format("element {} has an arc on edge {}, but arcs are defined on edges 1 to 8",
-                           element + 1, edge));
-  }
-  if (!std::isfinite(radius) || chord == 0 || 2 * std::abs(radius) <= chord) {
+  const Point step = minus(mesh_.corners[element][curve.to], mesh_.corners[element][curve.from]);
+  const double chord = length({step[0], step[1], 0});
+  if (!is_usable_coordinate(radius) || chord == 0 || 2 * std::abs(radius) <= chord) {
     file_.fail(fmt::format(
         "no arc of radius {:g} fits edge {} of element {}, whose ends are {:g} apart in x and y",
         radius, edge, element + 1, chord));
   }
   mesh_.curved_edges.push_back(curve);
+  if (mesh_.dimension == 2 && edge <= 4) add_arc(element, edge + 4, radius);
 }
 
-void NekRecords::add_periodic(ElementFace face, ElementFace partner) {
-  periodic_.emplace_back(std::min(face, partner), std::max(face, partner));
+void NekRecords::add_sphere(const SphereFace& sphere) {
+  for (const Point& corner : face_corners(mesh_, {sphere.element, sphere.face})) {
+    const double reach = distance(corner, sphere.centre);
+    if (std::abs(reach / sphere.radius - 1) < 0.01) continue;
+    file_.fail(fmt::format(
+        "element {} has a sphere face of radius {:g}, but its corner {} is {:g} from the centre",
+        sphere.element + 1, sphere.radius, describe(corner), reach));
+  }
+  mesh_.sphere_faces.push_back(sphere);
+}
+
+void NekRecords::add_periodic(ElementFace face, ElementFace partner, const QuadIds& merged_ids) {
+  periodic_.push_back({face, partner, merged_ids});
+}
+
+/// Both faces of a pair have a record, as a rule.
+void NekRecords::pair_periodic_faces() {
+  const auto pair_of = [](const PeriodicRecord& record) {
+    return std::pair(std::min(record.face, record.partner), std::max(record.face, record.partner));
+  };
+  keep_last(periodic_,
+            [&](const PeriodicRecord& record) { return std::pair(pair_of(record), record.face); });
+  for (auto record = periodic_.begin(); record != periodic_.end(); ++record) {
+    const auto faces = pair_of(*record);
+    const bool has_both = record + 1 != periodic_.end() && pair_of(record[1]) == faces;
+    const QuadIds ours = has_both ? record->merged_ids : QuadIds{};
+    const QuadIds theirs = has_both ? (++record)->merged_ids : QuadIds{};
+    const auto pair = match_by_merged_ids(mesh_, faces.first, faces.second, ours, theirs);
+    if (!pair) refuse_mismatch(mesh_, faces.first, faces.second);
+    mesh_.periodic_pairs.push_back(*pair);
+  }
 }
 
 void NekRecords::finish() {
-  order_curves(mesh_.curved_edges);
+  keep_last(mesh_.curved_edges,
+            [](const CurvedEdge& edge) { return std::tuple(edge.element, edge.from, edge.to); });
+  keep_last(mesh_.sphere_faces,
+            [](const SphereFace& sphere) { return std::pair(sphere.element, sphere.face); });
+  move_corners_onto_spheres(mesh_);
+  if (upright_arcs_ > 0) {
+    mesh_.notes.push_back(fmt::format("ignored {} on edges 9 to 12, as Nek5000 and Neko do",
+                                      counted(upright_arcs_, "arc")));
+  }
 
   for (auto& [name, faces] : labels_) mesh_.labels.push_back({name, {}, std::move(faces)});
   std::ranges::stable_sort(mesh_.labels, {}, numeric_rank);
-
-  // Both faces of a pair have a record.
-  std::sort(periodic_.begin(), periodic_.end());
-  periodic_.erase(std::unique(periodic_.begin(), periodic_.end()), periodic_.end());
-  for (const auto& [face, partner] : periodic_) {
-    mesh_.periodic_pairs.push_back(match_periodic_faces(mesh_, face, partner));
-  }
+  pair_periodic_faces();
+  repair_left_handed(mesh_);
 }
 
 }  // namespace lockstep

@@ -1,49 +1,65 @@
-// What the .re2 and .nmsh readers have in common.
+// What the .re2 and .nmsh formats have in common.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include <lockstep/mesh/mesh.hpp>
-
 #include "mesh/binary_reader.hpp"
+#include "mesh/faces.hpp"
+#include "mesh/reading.hpp"
 
 namespace lockstep {
 
-/// The files go round the bottom face and then round the top one; this gives our corner numbers.
-inline constexpr std::array<std::uint8_t, 8> corner_from_file{0, 1, 3, 2, 4, 5, 7, 6};
-
-/// Refuses what is not a 3-D mesh of a possible size.
+/// Refuses what is not a 2-D or 3-D mesh of a possible size.
 void check_mesh_header(const BinaryReader& file, std::int64_t elements, std::int64_t dimension);
 
-/// Returns the `value` just read, if it is a finite number.
-double check_coordinate(const BinaryReader& file, double value, std::int64_t element);
+[[noreturn]] void refuse_coordinate(const BinaryReader& file, double value, std::int64_t element);
+
+/// Returns the `value` just read, if it is usable.
+inline double check_coordinate(const BinaryReader& file, double value, std::int64_t element) {
+  if (!is_usable_coordinate(value)) refuse_coordinate(file, value, element);
+  return value;
+}
+
+/// The straight edge with the files' number `edge`. Edges 1 to 4 go round the bottom face, 5 to 8
+/// round the top one, and 9 to 12 upwards.
+CurvedEdge numbered_edge(std::int32_t element, int edge);
 
 /// Collects curve and boundary records, which come in any order.
 class NekRecords {
  public:
-  /// `mesh` has its corners already.
+  /// `mesh` has its corners by the time of the first record, and its vertex ids by `finish`.
   NekRecords(Mesh& mesh, const BinaryReader& file) : mesh_(mesh), file_(file) {}
 
-  /// `edge` is the files' number, 1 to 12.
-  void add_midside(std::int32_t element, int edge, const Point& midpoint);
+  /// `edge` is the files' number. In a 2-D mesh, the edge above it is curved too.
+  void add_midside(std::int32_t element, int edge, Point midpoint);
   void add_arc(std::int32_t element, int edge, double radius);
+  void add_sphere(const SphereFace& sphere);
 
   void add_label(ElementFace face, const std::string& label) { labels_[label].push_back(face); }
-  void add_periodic(ElementFace face, ElementFace partner);
+  /// `merged_ids` are those of the face's corners, where the format has them.
+  void add_periodic(ElementFace face, ElementFace partner, const QuadIds& merged_ids = {});
 
-  /// Puts the records in order and into the mesh.
+  /// Puts the records in order and into the mesh, and repairs left-handed elements.
   void finish();
 
  private:
+  struct PeriodicRecord {
+    ElementFace face;
+    ElementFace partner;
+    QuadIds merged_ids;
+  };
+
+  void pair_periodic_faces();
+
   Mesh& mesh_;
   const BinaryReader& file_;
   std::map<std::string, std::vector<ElementFace>> labels_;
-  std::vector<std::pair<ElementFace, ElementFace>> periodic_;
+  std::vector<PeriodicRecord> periodic_;
+  std::int64_t upright_arcs_ = 0;
 };
 
 }  // namespace lockstep

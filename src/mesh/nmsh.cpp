@@ -1,25 +1,17 @@
 // Neko's .nmsh format; docs/meshes.md has the layout.
 #include <fmt/core.h>
 
-#include <unordered_map>
-
-#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 
+#include "mesh/id_table.hpp"
 #include "mesh/nek_records.hpp"
+#include "mesh/nmsh_layout.hpp"
+#include "mesh/touching_faces.hpp"
 
 namespace lockstep {
 namespace {
 
-constexpr int element_bytes = 228;
-constexpr int zone_bytes = 36;
-constexpr int curve_bytes = 532;
-
-constexpr int periodic_zone = 5;
-constexpr int labelled_zone = 7;
-constexpr int straight_edge = 0;
-constexpr int arc_edge = 3;
-constexpr int midside_edge = 4;
+using namespace nmsh;
 
 /// Older files mark a face by its condition, not by a number. Null for other types.
 const char* old_zone_name(int type) {
@@ -39,32 +31,19 @@ const char* old_zone_name(int type) {
   }
 }
 
-/// Numbers a file's ids from 0 in order of appearance. Ids up to `dense_limit`, which is all of
-/// them in ordinary files, need no hashing.
-class IdTable {
- public:
-  static constexpr std::int32_t absent = -1;
-
-  explicit IdTable(std::int64_t dense_limit = 0) : dense_(dense_limit + 1, absent) {}
-
-  std::int32_t find(std::int32_t id) { return slot(id); }
-
-  std::int32_t insert(std::int32_t id) {
-    std::int32_t& index = slot(id);
-    if (index == absent) index = count_++;
-    return index;
-  }
-
- private:
-  std::int32_t& slot(std::int32_t id) {
-    if (id >= 0 && id < std::ssize(dense_)) return dense_[id];
-    return sparse_.try_emplace(id, absent).first->second;
-  }
-
-  std::vector<std::int32_t> dense_;
-  std::unordered_map<std::int32_t, std::int32_t> sparse_;
-  std::int32_t count_ = 0;
+struct Header {
+  std::uint32_t elements;
+  std::uint32_t dimension;
 };
+
+/// There is no byte-order mark, but the dimension serves as one.
+Header read_header(BinaryReader& file) {
+  file.begin_section("header", 1, 8);
+  const Header header{file.read<std::uint32_t>(), file.read<std::uint32_t>()};
+  if (__builtin_bswap32(header.dimension) > 3) return header;
+  file.set_swapped(true);
+  return {__builtin_bswap32(header.elements), __builtin_bswap32(header.dimension)};
+}
 
 class NmshReader {
  public:
@@ -74,46 +53,49 @@ class NmshReader {
 
   /// Bytes after the curves are what is left of an older, longer file.
   Mesh read() {
-    read_elements(read_header());
+    const Header header = read_header(file_);
+    check_mesh_header(file_, header.elements, header.dimension);
+    read_elements(static_cast<int>(header.elements), static_cast<int>(header.dimension));
     for (int left = begin_records("zones", zone_bytes); left > 0; --left) read_zone();
     for (int left = begin_records("curves", curve_bytes); left > 0; --left) read_curve();
     records_.finish();
+    note_thin_walls(mesh_, find_touching_faces(mesh_, outer_faces(mesh_)));
     return std::move(mesh_);
   }
 
  private:
-  int read_header() {
-    file_.begin_section("header", 1, 8);
-    std::uint32_t elements = read_integer();
-    std::uint32_t dimension = read_integer();
-    // There is no byte-order mark, but the dimension serves as one.
-    if (__builtin_bswap32(dimension) <= 3) {
-      file_.set_swapped(true);
-      elements = __builtin_bswap32(elements);
-      dimension = __builtin_bswap32(dimension);
-    }
-    check_mesh_header(file_, elements, dimension);
-    return static_cast<int>(elements);
-  }
-
-  void read_elements(int count) {
-    file_.begin_section("elements", count, element_bytes);
+  void read_elements(int count, int dimension) {
+    file_.begin_section("elements", count, element_bytes(dimension));
     mesh_.corners.resize(count);
     mesh_.vertices.resize(count);
     element_ids_ = IdTable(count);
-    IdTable vertex_ids(8 * std::int64_t{count});
     for (int element = 0; element < count; ++element) {
       const int id = read_integer();
       if (element_ids_.insert(id) != element) {
         file_.fail(fmt::format("two elements have the id {}", id));
       }
-      for (const int corner : corner_from_file) {
-        mesh_.vertices[element][corner] = vertex_ids.insert(read_integer());
+      for (const int corner : std::span(corner_from_file).first(1 << dimension)) {
+        mesh_.vertices[element][corner] = read_integer();
         for (double& coordinate : mesh_.corners[element][corner]) {
           coordinate = check_coordinate(file_, file_.read<double>(), element);
         }
       }
     }
+    // A loop of its own lets the table's scattered reads overlap.
+    IdTable vertex_ids(8 * std::int64_t{count});
+    for (auto& ids : mesh_.vertices) {
+      for (std::int32_t& id : std::span(ids).first(1 << dimension)) id = vertex_ids.insert(id);
+    }
+    if (dimension == 2) make_layer(mesh_);
+  }
+
+  /// A quadrilateral's side has two ids, which serve for the layer's top as well.
+  QuadIds read_merged_ids(int face) {
+    const QuadIds listed{read_integer(), read_integer(), read_integer(), read_integer()};
+    if (mesh_.dimension == 2) return {listed[0], listed[1], ~listed[0], ~listed[1]};
+    QuadIds ids{};
+    for (int k = 0; k < 4; ++k) ids[merged_id_places(face)[k]] = listed[k];
+    return ids;
   }
 
   /// Fields that a type does not use hold leftover memory, so they must not be checked.
@@ -122,11 +104,12 @@ class NmshReader {
     const ElementFace face{element, to_face(read_integer())};
     const int partner = read_integer();
     const int partner_face_or_label = read_integer();
-    file_.skip(16);  // Merged vertex ids, which are ambiguous where a mesh is thin.
+    const QuadIds merged_ids = read_merged_ids(face.face);
     const int type = read_integer();
 
     if (type == periodic_zone) {
-      records_.add_periodic(face, {to_element(partner), to_face(partner_face_or_label)});
+      records_.add_periodic(face, {to_element(partner), to_face(partner_face_or_label)},
+                            merged_ids);
     } else if (type == labelled_zone) {
       records_.add_label(face, std::to_string(partner_face_or_label));
     } else if (const char* name = old_zone_name(type)) {
@@ -145,6 +128,7 @@ class NmshReader {
     }
     for (int edge = 1; edge <= 12; ++edge) {
       const int type = read_integer();
+      if (mesh_.dimension == 2 && edge > 4) continue;
       if (type == midside_edge) {
         records_.add_midside(element, edge, values[edge - 1]);
       } else if (type == arc_edge) {
@@ -175,7 +159,10 @@ class NmshReader {
   }
 
   int to_face(int number) const {
-    if (number < 1 || number > 6) file_.fail(fmt::format("the face is {}, not 1 to 6", number));
+    const int last = 2 * mesh_.dimension;
+    if (number < 1 || number > last) {
+      file_.fail(fmt::format("the face is {}, not 1 to {}", number, last));
+    }
     return number - 1;
   }
 
@@ -187,9 +174,19 @@ class NmshReader {
 
 }  // namespace
 
+bool nmsh::is_plausible(BinaryReader& file) {
+  if (file.remaining() < 8) return false;
+  const Header header = read_header(file);
+  if ((header.dimension != 2 && header.dimension != 3) || header.elements == 0) return false;
+  const std::int64_t bytes =
+      std::int64_t{header.elements} * element_bytes(static_cast<int>(header.dimension));
+  if (bytes + 8 > file.remaining()) return false;
+  file.skip(bytes);
+  return std::int64_t{file.read<std::uint32_t>()} * zone_bytes + 4 <= file.remaining();
+}
+
 Mesh read_nmsh(const std::filesystem::path& path) {
-  const StrictFloatMode mode;
-  return NmshReader(path).read();
+  return make_mesh(path.string(), [&] { return NmshReader(path).read(); });
 }
 
 }  // namespace lockstep

@@ -6,7 +6,6 @@
 #include <limits>
 #include <sstream>
 
-#include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/matching.hpp>
 
@@ -16,18 +15,8 @@ namespace lockstep {
 namespace {
 
 constexpr int header_text_bytes = 80;
-constexpr int element_words = 25;
 constexpr int record_words = 8;
 constexpr std::array<int, 6> face_from_file{2, 1, 3, 0, 4, 5};
-
-/// Keeps control characters and broken UTF-8 out of labels and messages.
-std::string printable(std::string text) {
-  text.erase(text.find_last_not_of(std::string_view(" \0", 2)) + 1);
-  for (char& letter : text) {
-    if (letter < ' ' || letter > '~') letter = '?';
-  }
-  return text;
-}
 
 class Re2Reader {
  public:
@@ -62,6 +51,7 @@ class Re2Reader {
     if (version_ == 4) fields >> stated_blocks_;
     if (!fields) file_.fail("the element counts and the dimension are not numbers");
     check_mesh_header(file_, element_count_, dimension);
+    mesh_.dimension = static_cast<int>(dimension);
     has_solids_ = fluid_elements < element_count_;
 
     constexpr std::uint32_t mark = std::bit_cast<std::uint32_t>(6.54321F);
@@ -73,34 +63,41 @@ class Re2Reader {
   }
 
   void read_elements() {
-    file_.begin_section("elements", element_count_, element_words * word_bytes_);
+    const int dimension = mesh_.dimension;
+    const auto corners = std::span(corner_from_file).first(1 << dimension);
+    file_.begin_section("elements", element_count_, (1 + (dimension << dimension)) * word_bytes_);
     mesh_.corners.resize(element_count_);
     for (std::int64_t element = 0; element < element_count_; ++element) {
       file_.skip(word_bytes_);  // The group number.
-      for (int axis = 0; axis < 3; ++axis) {
-        for (const int corner : corner_from_file) {
+      for (int axis = 0; axis < dimension; ++axis) {
+        for (const int corner : corners) {
           mesh_.corners[element][corner][axis] = check_coordinate(file_, read_real(), element);
         }
       }
     }
+    if (dimension == 2) make_layer(mesh_);
   }
 
   void read_curves() {
     const std::int64_t count = begin_records("curves");
     for (std::int64_t record = 0; record < count; ++record) {
       const std::int32_t element = to_element(read_integer());
-      const int edge = checked(read_integer(), 1, 12, "edge");
+      const int edge = checked(read_integer(), 1, mesh_.dimension == 2 ? 4 : 12, "edge");
       const Point values{read_real(), read_real(), read_real()};
-      file_.skip(2 * word_bytes_);
+      const double sphere_radius = read_real();
+      file_.skip(word_bytes_);
       const std::string type = read_code(1);
       if (type == "m") {
         records_.add_midside(element, edge, values);
       } else if (type == "C") {
         records_.add_arc(element, edge, values[0]);
+      } else if (type == "s" && mesh_.dimension == 3) {
+        records_.add_sphere({element, to_face(edge), values, sphere_radius});
       } else if (!type.empty()) {
         file_.fail(fmt::format(
-            "element {} has {}, and only midside points ('m') and arcs ('C') are supported",
-            element + 1, type == "s" ? "a sphere face" : "a curve of type '" + type + "'"));
+            "element {} has a curve of type '{}'; give it midside points ('m'), arcs ('C') or, in "
+            "3-D, sphere faces ('s')",
+            element + 1, type));
       }
     }
   }
@@ -182,7 +179,9 @@ class Re2Reader {
     return checked(value, 1, element_count_, "element number") - 1;
   }
 
-  int to_face(double value) const { return face_from_file[checked(value, 1, 6, "face") - 1]; }
+  int to_face(double value) const {
+    return face_from_file[checked(value, 1, 2 * mesh_.dimension, "face") - 1];
+  }
 
   static constexpr int max_int = std::numeric_limits<int>::max();
 
@@ -199,8 +198,7 @@ class Re2Reader {
 }  // namespace
 
 Mesh read_re2(const std::filesystem::path& path) {
-  const StrictFloatMode mode;
-  return Re2Reader(path).read();
+  return make_mesh(path.string(), [&] { return Re2Reader(path).read(); });
 }
 
 }  // namespace lockstep

@@ -1,3 +1,4 @@
+// The wording of refusals and notes.
 #pragma once
 
 #include <fmt/core.h>
@@ -8,6 +9,7 @@
 
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/mesh.hpp>
+#include <lockstep/mesh/survey.hpp>
 
 namespace lockstep {
 
@@ -18,10 +20,12 @@ template <class... Args>
   throw InputError(fmt::format("{}: {}", name, fmt::format(format, std::forward<Args>(args)...)));
 }
 
-/// Names a face in a way that does not depend on any file format's numbering.
-inline std::string describe(ElementFace face) {
-  return fmt::format("the {}{} face of element {}", "rst"[face.face / 2], "-+"[face.face % 2],
-                     face.element + 1);
-}
+/// Names a face as its file has it, in a way that does not depend on any format's numbering.
+std::string describe(const Mesh& mesh, ElementFace face);
+
+std::string describe(const Point& point);
+
+/// "1 face" or "2 faces".
+std::string counted(std::int64_t count, std::string_view singular, std::string_view plural = {});
 
 }  // namespace lockstep

@@ -1,12 +1,17 @@
 lockstep_add_tests(mesh
+  describe_test.cpp
   geometry_test.cpp
+  gmsh_program_test.cpp
+  gmsh_test.cpp
   labels_test.cpp
   load_test.cpp
+  mesh_files.cpp
   nmsh_test.cpp
   nodal_test.cpp
   re2_test.cpp
   real_meshes_test.cpp
-  topology_test.cpp)
+  topology_test.cpp
+  trouble_test.cpp)
 target_link_libraries(test-mesh PRIVATE lockstep fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(test-mesh PRIVATE LOCKSTEP_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 # These tests compute little, and compile faster unoptimised.

@@ -1,8 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <numbers>
 
 #include "mesh/measures.hpp"
+#include "mesh/mesh_files.hpp"
 #include "support/scratch.hpp"
 
 namespace lockstep::test {
@@ -68,7 +72,61 @@ TEST(Load, FilesThatAreNoMeshesAreRefusedByName) {
   EXPECT_THAT(message(missing), StartsWith(missing + ": cannot read the file: No such file"));
   EXPECT_THAT(message(folder.path()), HasSubstr("Is a directory"));
   EXPECT_THAT(message(folder.write("notes.txt", "hello")), HasSubstr("unknown kind of mesh"));
-  EXPECT_THAT(message(folder.write("a.re2", "$MeshFormat")), HasSubstr("Gmsh files"));
+  EXPECT_THAT(message(folder.write("a.msh", "(0 Fluent)")), HasSubstr("not from Gmsh"));
+  EXPECT_THAT(message(folder.write("a.re2", "\x1f\x8b\x08")), HasSubstr("gunzip"));
+  EXPECT_THAT(message(folder.write("a0.f00001", "#std 4 8 8 8")), HasSubstr("a field file"));
+}
+
+TEST(Load, TheContentTellsTheKindWhateverTheName) {
+  const ScratchFolder folder;
+  const Mesh mesh = box_mesh(2, 1, 1);
+  for (const char* format : {"re2", "nmsh", "msh"}) {
+    for (const char* name : {"no extension", "a b.RE2", "é.Nmsh", "a.MSH", "a.dat"}) {
+      EXPECT_EQ(load_mesh(folder.write(name, file_bytes(mesh, format))).corners, mesh.corners);
+    }
+  }
+}
+
+/// While it lives, the process can map only one more gigabyte.
+class MemoryCap {
+ public:
+  MemoryCap() {
+    rlim_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    getrlimit(RLIMIT_AS, &before_);
+    const rlimit cap{pages * getpagesize() + (1 << 30), before_.rlim_max};
+    setrlimit(RLIMIT_AS, &cap);
+  }
+  ~MemoryCap() { setrlimit(RLIMIT_AS, &before_); }
+
+ private:
+  rlimit before_{};
+};
+
+TEST(Load, WhatIsTooLargeIsRefusedWithinAGigabyte) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer ends a process that runs out of memory";
+#endif
+  const ScratchFolder folder;
+  Re2File re2(box_mesh(1, 1, 1));
+  NmshFile nmsh(box_mesh(1, 1, 1));
+  re2.stated_elements = nmsh.stated_elements = 60'000'000;
+  const MemoryCap cap;
+  EXPECT_THAT(message("box:100000x100000x100000"), HasSubstr("too many"));
+  EXPECT_THAT(message("box:400x400x400"), HasSubstr("not enough memory"));
+  EXPECT_THAT(message("kershaw:400:1"), HasSubstr("not enough memory"));
+  EXPECT_THAT(message(folder.write("a.re2", re2.bytes())), HasSubstr("60000000 records"));
+  EXPECT_THAT(message(folder.write("a.nmsh", nmsh.bytes())), HasSubstr("60000000 records"));
+  for (const std::string body :
+       {"2.2 0 8 $EndMeshFormat $Nodes N", "2.2 0 8 $EndMeshFormat $Elements N",
+        "2.2 0 8 $EndMeshFormat $PhysicalNames N", "2.2 0 8 $EndMeshFormat $Periodic 1 2 1 2 N",
+        "4.1 0 8 $EndMeshFormat $Nodes 1 N", "4.1 0 8 $EndMeshFormat $Nodes 1 1 1 1 3 1 0 N",
+        "4.1 0 8 $EndMeshFormat $Elements 1 1 1 1 3 1 5 N",
+        "4.1 0 8 $EndMeshFormat $Entities 1 0 0 0 1 0 0 0 N"}) {
+    const std::string text = "$MeshFormat " + body.substr(0, body.size() - 1) + "2000000000";
+    EXPECT_THAT(message(folder.write("a.msh", text + std::string(99, '\n'))),
+                HasSubstr("which claims 2000000000"));
+  }
 }
 
 }  // namespace

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "mesh/file_bytes.hpp"
 #include "mesh/measures.hpp"
+#include "mesh/mesh_files.hpp"
 #include "support/scratch.hpp"
 
 namespace lockstep::test {
@@ -12,62 +12,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-constexpr int leftover = -559038737;
-
-struct Zone {
-  int type;
-  int element;
-  int face;
-  int partner = leftover;
-  int partner_face_or_label = leftover;
-};
-
-struct Curve {
-  int element;
-  int edge;
-  int type;
-  Point values;
-};
-
-/// Two elements side by side along x.
-struct NmshFile {
-  bool swapped = false;
-  Mesh mesh = box_mesh(2, 1, 1);
-  int stated_elements = 2;
-  int dimension = 3;
-  std::array<int, 2> element_ids{1, 2};
-  int vertex_id_step = 1;
-  std::vector<Zone> zones;
-  std::vector<Curve> curves;
-
-  std::string bytes() const {
-    std::string bytes;
-    const auto put = [&](auto... numbers) { ((bytes += bytes_of(numbers, swapped)), ...); };
-    put(stated_elements, dimension);
-    for (int element = 0; element < 2; ++element) {
-      put(element_ids[element]);
-      for (const int corner : corners_in_file_order) {
-        const Point& point = mesh.corners[element][corner];
-        put(1 + vertex_id_step * mesh.vertices[element][corner], point[0], point[1], point[2]);
-      }
-    }
-    put(static_cast<int>(zones.size()));
-    for (const Zone& zone : zones) {
-      put(zone.element, zone.face, zone.partner, zone.partner_face_or_label);
-      put(leftover, leftover, leftover, leftover, zone.type);
-    }
-    put(static_cast<int>(curves.size()));
-    for (const Curve& curve : curves) {
-      put(curve.element);
-      for (int edge = 1; edge <= 12; ++edge) {
-        const Point values = edge == curve.edge ? curve.values : Point{NAN, NAN, NAN};
-        put(values[0], values[1], values[2], 0.0, 0.0);
-      }
-      for (int edge = 1; edge <= 12; ++edge) put(edge == curve.edge ? curve.type : 0);
-    }
-    return bytes;
-  }
-};
+constexpr int leftover = NmshFile::leftover;
 
 class Nmsh : public testing::Test {
  protected:
@@ -78,7 +23,7 @@ class Nmsh : public testing::Test {
   }
 
   ScratchFolder folder;
-  NmshFile file;
+  NmshFile file{unlabelled_pair()};
 };
 
 TEST_F(Nmsh, BothByteOrdersGiveTheSameMesh) {
@@ -126,6 +71,25 @@ TEST_F(Nmsh, ArcsAndMidsidePointsAreRead) {
   EXPECT_LT(distance(points_at(mesh, 1, {-1, 0, 1})[5], {1.25, 0.5, 0}), 1e-15);
 }
 
+TEST_F(Nmsh, AFlatMeshIsOnePeriodicLayer) {
+  file.dimension = 2;
+  file.zones = {{5, 1, 1, 2, 2}, {5, 2, 2, 1, 1}, {1, 1, 3}};
+  file.curves = {{1, 1, 4, {0.25, -0.125, 0}}};
+  for (const bool swapped : {false, true}) {
+    file.swapped = swapped;
+    const Mesh mesh = load();
+    EXPECT_EQ(count_nodes(mesh, 3), 6 * 4 * 3);
+    EXPECT_EQ(label_counts(mesh), (LabelCounts{{"wall", 1}, {"none", 3}}));
+    EXPECT_EQ(points_at(mesh, 0, {-1, 0, 1})[19], (Point{0.25, -0.125, 1}));
+  }
+}
+
+TEST_F(Nmsh, TouchingFacesWithIdsOfTheirOwnStayApartWithANote) {
+  for (std::int32_t& id : file.mesh.vertices[1]) id += 100;
+  EXPECT_EQ(count_nodes(load(), 1), 16);
+  EXPECT_THAT(load().notes, testing::ElementsAre(HasSubstr("kept 1 pair of faces")));
+}
+
 TEST_F(Nmsh, StaleBytesAtTheEndAreIgnored) {
   EXPECT_EQ(load(file.bytes() + file.bytes().substr(77)).corners, file.mesh.corners);
 }
@@ -146,8 +110,8 @@ TEST_F(Nmsh, BadHeadersAreRefused) {
   EXPECT_THAT(message(), HasSubstr("in the elements (60000000 records"));
   file.stated_elements = -1;
   EXPECT_THAT(message(), HasSubstr("the header claims"));
-  file.dimension = 2;
-  EXPECT_THAT(message(), HasSubstr("2-D mesh"));
+  file.dimension = 1;
+  EXPECT_THAT(message(), HasSubstr("the dimension is 1"));
 }
 
 TEST_F(Nmsh, BadRecordsAreRefused) {

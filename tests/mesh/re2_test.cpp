@@ -3,8 +3,9 @@
 
 #include <cmath>
 
-#include "mesh/file_bytes.hpp"
 #include "mesh/measures.hpp"
+#include "mesh/mesh_files.hpp"
+#include "support/meshes.hpp"
 #include "support/scratch.hpp"
 
 namespace lockstep::test {
@@ -13,60 +14,7 @@ namespace {
 using testing::AllOf;
 using testing::HasSubstr;
 
-struct Record {
-  int element;
-  int index;
-  std::array<double, 5> values;
-  std::string code;
-};
-
-/// Two elements side by side along x.
-struct Re2File {
-  int version = 2;
-  bool swapped = false;
-  std::vector<std::array<Point, 8>> corners = box_mesh(2, 1, 1).corners;
-  std::int64_t stated_elements = 2;
-  std::int64_t fluid_elements = 2;
-  int dimension = 3;
-  std::vector<Record> curves;
-  std::vector<std::vector<Record>> blocks{1};
-
-  std::string real(double value) const {
-    return version == 1 ? bytes_of(static_cast<float>(value), swapped) : bytes_of(value, swapped);
-  }
-
-  std::string integer(int value) const {
-    return version == 1 ? bytes_of(value, swapped) : real(value);
-  }
-
-  std::string block(const std::vector<Record>& records) const {
-    std::string bytes = integer(static_cast<int>(records.size()));
-    for (const Record& record : records) {
-      bytes += integer(record.element) + integer(record.index);
-      for (const double value : record.values) bytes += real(value);
-      bytes += fmt::format("{:3}{}", record.code, version == 1 ? "#" : "#junk");
-    }
-    return bytes;
-  }
-
-  std::string bytes() const {
-    const std::string header = version == 4
-                                   ? fmt::format("#v004{:16}{:3}{:16}{:4} hdr", stated_elements,
-                                                 dimension, fluid_elements, blocks.size())
-                                   : fmt::format("#v00{}{:9}{:3}{:9} hdr", version, stated_elements,
-                                                 dimension, fluid_elements);
-    std::string bytes = fmt::format("{:80}", header) + bytes_of(6.54321F, swapped);
-    for (const auto& element : corners) {
-      bytes += integer(0);
-      for (int axis = 0; axis < 3; ++axis) {
-        for (const int corner : corners_in_file_order) bytes += real(element[corner][axis]);
-      }
-    }
-    bytes += block(curves);
-    for (const auto& records : blocks) bytes += block(records);
-    return bytes;
-  }
-};
+using Record = Re2File::Record;
 
 class Re2 : public testing::Test {
  protected:
@@ -77,7 +25,7 @@ class Re2 : public testing::Test {
   }
 
   ScratchFolder folder;
-  Re2File file;
+  Re2File file{unlabelled_pair()};
 };
 
 TEST_F(Re2, EveryVersionAndByteOrderGivesTheSameMesh) {
@@ -148,6 +96,56 @@ TEST_F(Re2, APositiveRadiusBulgesOutwardsOnEveryEdge) {
   }
 }
 
+TEST_F(Re2, AnArcOnAnUprightEdgeIsIgnoredWithANote) {
+  file.curves = {{2, 9, {4}, "C"}};
+  EXPECT_EQ(classify(load(), 1), Shape::affine);
+  EXPECT_THAT(load().notes, testing::ElementsAre(HasSubstr("ignored 1 arc")));
+}
+
+TEST_F(Re2, AFlatMeshIsOnePeriodicLayerCurvedAtEveryHeight) {
+  file.dimension = 2;
+  file.curves = {{2, 2, {1.125, 0.5, 9}, "m"}, {1, 4, {0.625}, "C"}};
+  file.blocks = {{{1, 4, {}, "v"}, {1, 1, {1, 3}, "P"}, {1, 3, {1, 1}, "P"}}};
+  for (file.version = 1; file.version <= 4; ++file.version) {
+    file.swapped = file.version % 2 == 0;
+    const Mesh mesh = load();
+    EXPECT_EQ(mesh.dimension, 2);
+    EXPECT_EQ(label_counts(mesh), (LabelCounts{{"v", 1}, {"none", 3}}));
+    for (int k = 0; k < 3; ++k) {
+      EXPECT_EQ(points_at(mesh, 1, {-1, 0, 1})[5 + 9 * k], (Point{1.125, 0.5, 0.5 * k}));
+      EXPECT_LT(distance(points_at(mesh, 0, {-1, 0, 1})[3 + 9 * k], {-0.25, 0.5, 0.5 * k}), 1e-15);
+    }
+  }
+}
+
+TEST_F(Re2, SixSphereFacesMakeACubeABall) {
+  const auto centred = [](const Point& p) {
+    return Point{2 * p[0] - 1, 2 * p[1] - 1, 2 * p[2] - 1};
+  };
+  file = Re2File(mapped(box_mesh(1, 1, 1), centred));
+  const double radius = 1.7321;  // The corners are a little inside.
+  for (int face = 1; face <= 6; ++face) file.curves.push_back({1, face, {0, 0, 0, radius}, "s"});
+  const auto points = points_at(load(), 0, {-1, -0.5, 0.5, 1});
+  for (int p = 0; p < 64; ++p) {
+    if (p % 4 % 3 != 0 && p / 4 % 4 % 3 != 0 && p / 16 % 3 != 0) continue;
+    EXPECT_NEAR(distance(points[p], {}), radius, 1e-14) << p;
+  }
+  const double quarter_chord = 2 * radius * std::sin(std::acos(1.0 / 3) / 8);
+  EXPECT_NEAR(distance(points[0], points[1]), quarter_chord, 1e-14);
+}
+
+TEST_F(Re2, ASphereFaceFadesLinearlyAndSurvivesARepair) {
+  for (const bool is_mirrored : {false, true}) {
+    Mesh plain = box_mesh(1, 1, 1);
+    if (is_mirrored) mirror_element(plain, 0);
+    file = Re2File(plain);
+    file.curves = {{1, 2, {0, 0.5, 0.5, std::sqrt(1.5)}, "s"}};
+    const auto points = points_at(load(), 0, {-1, 0, 1});
+    EXPECT_NEAR(points[is_mirrored ? 12 : 14][0], std::sqrt(1.5), 1e-15);
+    EXPECT_NEAR(points[13][0], std::sqrt(1.5) / 2, 1e-15);
+  }
+}
+
 TEST_F(Re2, PeriodicFacesJoinMeshesOneAndTwoElementsThick) {
   file.blocks = {{{1, 4, {2, 2}, "P"},
                   {2, 2, {1, 4}, "P"},
@@ -207,7 +205,7 @@ TEST_F(Re2, ADamagedHeaderIsRefused) {
   };
   EXPECT_THAT(with_byte(4, '5'), HasSubstr("version 1 to 4"));
   EXPECT_THAT(with_byte(13, 'x'), HasSubstr("not numbers"));
-  EXPECT_THAT(with_byte(16, '2'), HasSubstr("2-D mesh"));
+  EXPECT_THAT(with_byte(16, '4'), HasSubstr("the dimension is 4"));
   EXPECT_THAT(with_byte(81, 'x'), HasSubstr("byte-order mark"));
 }
 
@@ -216,10 +214,9 @@ TEST_F(Re2, BadCurvesAreRefused) {
     file.curves = {curve};
     return message();
   };
-  EXPECT_THAT(with_curve({2, 5, {0, 0, 0, 1}, "s"}), HasSubstr("element 2 has a sphere face"));
+  EXPECT_THAT(with_curve({2, 5, {0, 0, 0, 1}, "s"}), HasSubstr("sphere face of radius 1, but"));
   EXPECT_THAT(with_curve({2, 5, {}, "q"}), HasSubstr("a curve of type 'q'"));
   EXPECT_THAT(with_curve({2, 2, {0.4}, "C"}), HasSubstr("no arc of radius 0.4 fits edge 2"));
-  EXPECT_THAT(with_curve({2, 9, {4}, "C"}), HasSubstr("arc on edge 9"));
   EXPECT_THAT(with_curve({2, 13, {}, "m"}), HasSubstr("the edge is 13"));
   EXPECT_THAT(with_curve({3, 1, {}, "m"}), HasSubstr("the element number is 3"));
   EXPECT_THAT(with_curve({1, 1, {NAN}, "m"}), HasSubstr("not finite"));

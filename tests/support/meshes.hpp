@@ -31,9 +31,9 @@ inline std::array<int, 8> rotated_corners(int rotation) {
   return corners;
 }
 
-/// Turns an element's r, s, t frame. The mesh stays the same body with the same labels.
-inline void rotate_element(Mesh& mesh, std::int32_t element, int rotation) {
-  const auto moved = rotated_corners(rotation);
+/// Gives each corner of an element its number in `moved`, which is a symmetry of the cube. The mesh
+/// stays the same body with the same labels.
+inline void renumber_corners(Mesh& mesh, std::int32_t element, const std::array<int, 8>& moved) {
   const auto corners = mesh.corners[element];
   const auto vertices = mesh.vertices[element];
   for (int corner = 0; corner < 8; ++corner) {
@@ -59,6 +59,25 @@ inline void rotate_element(Mesh& mesh, std::int32_t element, int rotation) {
     move_face(pair.partner);
     pair = match_periodic_faces(mesh, pair.face, pair.partner);
   }
+}
+
+/// Turns an element's r, s, t frame.
+inline void rotate_element(Mesh& mesh, std::int32_t element, int rotation) {
+  renumber_corners(mesh, element, rotated_corners(rotation));
+}
+
+/// Makes an element left-handed, by reversing t.
+inline void mirror_element(Mesh& mesh, std::int32_t element) {
+  renumber_corners(mesh, element, {4, 5, 6, 7, 0, 1, 2, 3});
+}
+
+/// Moves the corners, and the middle points of curved edges, to where `map` takes them.
+template <class Map>
+Mesh mapped(Mesh mesh, const Map& map) {
+  for (auto& corners : mesh.corners)
+    std::transform(corners.begin(), corners.end(), corners.begin(), map);
+  for (CurvedEdge& edge : mesh.curved_edges) edge.midpoint = map(edge.midpoint);
+  return mesh;
 }
 
 /// Gives every element a frame of its own. A seed gives the same mesh with every standard library.

@@ -8,14 +8,18 @@
 
 namespace lockstep {
 
-/// `name` is a .re2 or .nmsh file, `box:NXxNYxNZ` or `kershaw:N:EPS`.
+/// `name` is a .re2, .nmsh or Gmsh file, `box:NXxNYxNZ` or `kershaw:N:EPS`. A file's content tells
+/// its kind. Show the user the result's `notes`.
 Mesh load_mesh(const std::string& name);
 
-/// Reads a 3-D Nek5000 mesh.
+/// Reads a Nek5000 mesh.
 Mesh read_re2(const std::filesystem::path& path);
 
-/// Reads a 3-D Neko mesh.
+/// Reads a Neko mesh.
 Mesh read_nmsh(const std::filesystem::path& path);
+
+/// Reads a Gmsh mesh in format 2.2 or 4.1, text or binary.
+Mesh read_gmsh(const std::filesystem::path& path);
 
 /// The unit cube in equal elements, x fastest. Its sides are labelled 1 to 6, or xmin to zmax.
 Mesh box_mesh(int nx, int ny, int nz);

@@ -1,0 +1,82 @@
+// Elements' faces: their corners, and which of them have the same vertices.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "mesh/points.hpp"
+
+namespace lockstep {
+
+/// Each face's corners of the element, with u fastest. Quads below are in the same order.
+inline constexpr auto corners_of_face = [] {
+  std::array<std::array<int, 4>, 6> table{};
+  for (int face = 0; face < 6; ++face) {
+    for (int k = 0; k < 4; ++k) table[face][k] = part_corners(face_part(face)).corners[k];
+  }
+  return table;
+}();
+
+using Quad = std::array<Point, 4>;
+using QuadIds = std::array<std::int32_t, 4>;
+
+template <class Value>
+std::array<Value, 4> on_face(const std::array<Value, 8>& values, int face) {
+  const auto& at = corners_of_face[face];
+  return {values[at[0]], values[at[1]], values[at[2]], values[at[3]]};
+}
+
+inline Quad face_corners(const Mesh& mesh, ElementFace face) {
+  return on_face(mesh.corners[face.element], face.face);
+}
+
+inline QuadIds face_vertices(const Mesh& mesh, ElementFace face) {
+  return on_face(mesh.vertices[face.element], face.face);
+}
+
+inline Point centre_of(const Quad& quad) {
+  return scaled(0.25, plus(plus(quad[0], quad[1]), plus(quad[2], quad[3])));
+}
+
+/// The same for all copies of a face.
+QuadIds sorted(QuadIds ids);
+
+/// The orientation that sends corners 0 and 1 of a face to `image0` and `image1`.
+constexpr Orientation orientation_from_images(int image0, int image1) {
+  const bool swaps = (image0 ^ image1) == 2;
+  return swaps ? 4 | orient_corner(4, image0) : image0;
+}
+
+constexpr bool reflects(Orientation orientation) { return std::popcount(orientation) % 2 == 1; }
+
+/// The orientation under which two faces have the same vertices.
+inline std::optional<Orientation> align(const QuadIds& ours, const QuadIds& theirs) {
+  const auto image = [&](int k) {
+    return static_cast<int>(std::ranges::find(theirs, ours[k]) - theirs.begin()) & 3;
+  };
+  const Orientation orientation = orientation_from_images(image(0), image(1));
+  for (int k = 0; k < 4; ++k) {
+    if (ours[k] != theirs[orient_corner(orientation, k)]) return std::nullopt;
+  }
+  return orientation;
+}
+
+/// A normal that points out of the element, whatever its handedness.
+Point outward_normal(const Mesh& mesh, ElementFace face);
+
+/// Whether laying the faces on one another in this way puts their elements on opposite sides.
+bool lie_back_to_back(const Mesh& mesh, const PeriodicPair& pair);
+
+/// One more than the highest vertex id.
+std::int32_t count_vertex_ids(const Mesh& mesh);
+
+/// The faces that have no second copy and are not in a periodic pair, in ascending order.
+std::vector<ElementFace> outer_faces(const Mesh& mesh);
+
+/// The faces whose mark, at 6 element + face, is not set.
+std::vector<ElementFace> faces_without(const std::vector<bool>& marks);
+
+}  // namespace lockstep

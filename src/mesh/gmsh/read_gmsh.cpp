@@ -1,0 +1,107 @@
+#include <set>
+
+#include <lockstep/mesh/load.hpp>
+#include <lockstep/mesh/matching.hpp>
+
+#include "mesh/gmsh/body.hpp"
+#include "mesh/gmsh/surface.hpp"
+#include "mesh/reading.hpp"
+#include "mesh/refuse.hpp"
+#include "mesh/touching_faces.hpp"
+
+namespace lockstep {
+namespace {
+
+using namespace gmsh;
+
+/// The outer faces of each physical group.
+std::map<std::int32_t, std::vector<ElementFace>> group_faces(const Contents& contents,
+                                                             const Surface& surface, Mesh& mesh) {
+  const int dimension = mesh.dimension - 1;
+  const Cells& cells = contents.cells[dimension];
+  std::map<std::int32_t, std::vector<ElementFace>> faces;
+  std::int64_t unused = mesh.dimension == 3 ? contents.count(Family::triangle) : 0;
+  for (const Cell& cell : cells.list) {
+    const auto entity = contents.entities.find({dimension, cell.entity});
+    std::vector<std::int32_t> groups;
+    if (entity != contents.entities.end()) groups = entity->second.groups;
+    if (cell.group != 0) groups.push_back(cell.group);
+    const auto face = surface.find(cells.nodes_of(cell));
+    if (!face && !groups.empty()) ++unused;
+    if (!face) continue;
+    for (const std::int32_t group : groups) faces[group].push_back(*face);
+  }
+  if (unused > 0) {
+    mesh.notes.push_back(
+        fmt::format("ignored {} not on the outer faces of the body",
+                    counted(unused, dimension == 2 ? "surface element" : "line element")));
+  }
+  return faces;
+}
+
+/// A group is known by its name if that is usable, and always by its number.
+void add_labels(const Contents& contents, const Surface& surface, Mesh& mesh) {
+  auto groups = group_faces(contents, surface, mesh);
+  std::set<std::string> taken{"all", "none"};
+  for (const auto& group : groups) taken.insert(std::to_string(group.first));
+  for (auto& [tag, faces] : groups) {
+    const std::string number = std::to_string(tag);
+    Label& label = mesh.labels.emplace_back(Label{number, {}, std::move(faces)});
+    const auto named = contents.group_names.find({mesh.dimension - 1, tag});
+    if (named == contents.group_names.end()) continue;
+    const std::string& name = named->second;
+    if (name.empty() || name == number) continue;
+    if (taken.insert(name).second) {
+      label.name = name;
+      label.aliases = {number};
+    } else {
+      mesh.notes.push_back(fmt::format(
+          "the label '{}' has another meaning, so the group of that name is labelled {}", name,
+          tag));
+    }
+  }
+}
+
+/// Blocks that were meshed one by one touch without sharing nodes. They are one body, but for where
+/// both sides have a label, which is how a thin wall is made.
+void join_unmerged_blocks(Mesh& mesh, std::span<const ElementFace> outer) {
+  std::vector<PeriodicPair> pairs = find_touching_faces(mesh, outer);
+  if (pairs.empty()) return;
+  std::set<ElementFace> labelled;
+  std::set<ElementFace> periodic;
+  for (const Label& label : mesh.labels) labelled.insert(label.faces.begin(), label.faces.end());
+  for (const PeriodicPair& pair : mesh.periodic_pairs) periodic.insert({pair.face, pair.partner});
+  std::vector<PeriodicPair> walls;
+  std::vector<PeriodicPair> seams;
+  for (const PeriodicPair& pair : pairs) {
+    if (periodic.contains(pair.face) || periodic.contains(pair.partner)) continue;
+    (labelled.contains(pair.face) && labelled.contains(pair.partner) ? walls : seams)
+        .push_back(pair);
+  }
+  note_thin_walls(mesh, walls);
+  if (seams.empty()) return;
+  mesh.notes.push_back(fmt::format(
+      "joined {} of faces that touch but have nodes of their own, the first at {}; for a thin "
+      "wall, "
+      "put both sides in physical groups",
+      counted(std::ssize(seams), "pair"), describe(centre_of(face_corners(mesh, seams[0].face)))));
+  join_faces(mesh, seams);
+}
+
+}  // namespace
+
+Mesh read_gmsh(const std::filesystem::path& path) {
+  return make_mesh(path.string(), [&] {
+    const Contents contents = read_contents(path);
+    Mesh mesh;
+    mesh.name = path.string();
+    const Surface surface(mesh, build_body(contents, mesh));
+    add_labels(contents, surface, mesh);
+    add_periodic_pairs(contents, surface, mesh);
+    join_unmerged_blocks(mesh, surface.faces());
+    repair_left_handed(mesh);
+    return mesh;
+  });
+}
+
+}  // namespace lockstep
