@@ -6,6 +6,7 @@ add_executable(lockstep-bench
   exchange_benchmarks.cpp
   launcher.cpp
   main.cpp
+  mesh_benchmarks.cpp
   operator_benchmarks.cpp
   solver_benchmarks.cpp
   timing.cpp

@@ -19,6 +19,7 @@
 #include "element_benchmarks.hpp"
 #include "exchange_benchmarks.hpp"
 #include "launcher.hpp"
+#include "mesh_benchmarks.hpp"
 #include "operator_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
@@ -29,8 +30,9 @@ using Json = nlohmann::ordered_json;
 
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
-  for (const auto& group : {operator_benchmarks(), element_benchmarks(), solver_benchmarks(),
-                            collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
+  for (const auto& group :
+       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), mesh_benchmarks(),
+        collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
