@@ -7,6 +7,7 @@ add_executable(lockstep-bench
   launcher.cpp
   main.cpp
   mesh_benchmarks.cpp
+  multigrid_benchmarks.cpp
   operator_benchmarks.cpp
   solver_benchmarks.cpp
   timing.cpp

@@ -20,6 +20,7 @@
 #include "exchange_benchmarks.hpp"
 #include "launcher.hpp"
 #include "mesh_benchmarks.hpp"
+#include "multigrid_benchmarks.hpp"
 #include "operator_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
@@ -31,8 +32,8 @@ using Json = nlohmann::ordered_json;
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto& group :
-       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), mesh_benchmarks(),
-        collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
+       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), multigrid_benchmarks(),
+        mesh_benchmarks(), collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;

@@ -2,6 +2,7 @@
 #include "solver_benchmarks.hpp"
 
 #include <fstream>
+#include <limits>
 #include <string>
 
 #include <lockstep/coop/device.hpp>
@@ -24,13 +25,17 @@ double seconds_per_iteration(const Space& space, Backend backend, int iterations
   constexpr int runs = 5;
   const Execution execution = resolve({backend});
   const DiscreteProblem problem = discretize(space, {}, execution.threads);
-  const AssembledHelmholtz poisson(space, execution, problem.diffusivity, problem.reaction);
-  JacobiCg cg(poisson, problem.diagonal);
-  cg.start(Buffer<double>::copy_of(host_side(execution), random_values(space.node_count())));
-  int done = 0;
+  const OperatorLevel poisson(
+      problem.host, measure_operator(problem.host, execution.threads).diagonal, execution);
+  JacobiCg cg(poisson);
+  const std::vector<double> load = random_values(space.node_count());
+  copy_bytes(execution, poisson.scratch(), load.data(), load.size() * sizeof(double));
+  KrylovStatus status = cg.start(0, std::numeric_limits<int>::max());
   const auto iterate = [&] {
-    done += iterations;
-    if (cg.iterate(0, done, {}).iterations != done) throw Error("the iteration stopped early");
+    for (const int last = status.iterations + iterations; status.iterations < last;) {
+      status = cg.advance();
+      if (status.stopped) throw Error("the iteration stopped early");
+    }
   };
   return median_seconds(iterate, runs) / iterations;
 }

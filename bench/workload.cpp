@@ -3,6 +3,8 @@
 #include <cmath>
 #include <random>
 
+#include <lockstep/formula.hpp>
+
 namespace lockstep::bench {
 
 Mesh perturbed_box(int side) {
@@ -17,6 +19,10 @@ Mesh perturbed_box(int side) {
     }
   }
   return mesh;
+}
+
+Problem kershaw_problem() {
+  return {.source = Formula("3*pi^2 * sin(pi*x) * sin(pi*y) * sin(pi*z)")};
 }
 
 int standard_side(int order) { return static_cast<int>(std::lround(256.0 / (order + 1))); }

@@ -6,11 +6,15 @@
 #include <vector>
 
 #include <lockstep/mesh.hpp>
+#include <lockstep/problem.hpp>
 
 namespace lockstep::bench {
 
 /// The unit cube in side^3 elements, every vertex moved at random so that all are trilinear.
 Mesh perturbed_box(int side);
+
+/// The source of the Kershaw benchmark, with u = 0 on the boundary.
+Problem kershaw_problem();
 
 /// The side of the box that has nearest to 2^24 element points: 32 at order 7.
 int standard_side(int order);

@@ -7,6 +7,7 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lockstep/execution.hpp>
@@ -21,14 +22,45 @@ struct Progress {
   double target;
 };
 
+struct Stopping {
+  /// Stop when |r| <= max(tolerance |b|, absolute_tolerance), in 2-norms over the free nodes,
+  /// whatever the first guess.
+  double tolerance = 1e-8;
+  double absolute_tolerance = 0;
+  int max_iterations = 10000;
+  /// Called now and then on the calling thread. It may throw to abandon the solve.
+  std::function<void(const Progress&)> on_progress = {};
+};
+
+enum class Preconditioner { multigrid, jacobi };
+
+/// What multigrid's Chebyshev iteration is built on.
+enum class Smoother { schwarz, jacobi };
+
+/// From an enumerator's name. They throw InputError for any other text.
+Preconditioner parse_preconditioner(std::string_view name);
+Smoother parse_smoother(std::string_view name);
+
+/// The members that Stopping has too mean the same here.
 struct SolveOptions {
-  /// Stop when |r| <= max(tolerance |b|, absolute_tolerance), in 2-norms over the free nodes.
   double tolerance = 1e-8;
   double absolute_tolerance = 0;
   int max_iterations = 10000;
   Execution execution = {};
-  /// Called now and then on the calling thread. It may throw to abandon the solve.
   std::function<void(const Progress&)> on_progress = {};
+  Preconditioner preconditioner = Preconditioner::multigrid;
+  Smoother smoother = Smoother::schwarz;
+
+  Stopping stopping() const { return {tolerance, absolute_tolerance, max_iterations, on_progress}; }
+};
+
+struct Convergence {
+  int iterations = 0;
+  bool converged = false;
+  /// Not converged, because rounding keeps the residual from falling further.
+  bool stalled = false;
+  double initial_residual = 0;  ///< |b|
+  double residual = 0;          ///< |b - A u|, computed from u.
 };
 
 struct Solution {
@@ -39,8 +71,10 @@ struct Solution {
   }
   std::shared_ptr<const double> storage = {};
 
+  /// As in Convergence.
   int iterations = 0;
   bool converged = false;
+  bool stalled = false;
   double initial_residual = 0;
   double residual = 0;
 
@@ -56,8 +90,8 @@ struct Solution {
   double solve_seconds = 0;
 };
 
-/// Conjugate gradients with the Jacobi preconditioner. Running out of iterations is no error: see
-/// `converged`. Throws InputError for bad options, labels or data.
+/// Preconditioned conjugate gradients. Running out of iterations is no error: see `converged`.
+/// Throws InputError for bad options, labels or data.
 Solution solve(const Space& space, const Problem& problem, const SolveOptions& options = {});
 
 /// The largest difference from `exact` at any element's points.

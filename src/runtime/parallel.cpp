@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <exception>
-#include <vector>
+#include <mutex>
 
 #include <fmt/format.h>
 #include <omp.h>
@@ -21,14 +21,15 @@ int resolve_threads(int wanted) {
   return wanted > 0 ? wanted : omp_get_max_threads();
 }
 
-void for_each_range(int threads, std::int64_t count,
-                    const std::function<void(std::int64_t, std::int64_t)>& work) {
+void for_each_range(int threads, std::int64_t count, RangeWork work) {
   if (threads == 1 || count <= 1) {
     const StrictFloatMode mode;
     if (count > 0) work(0, count);
     return;
   }
-  std::vector<std::exception_ptr> failures(threads);
+  std::mutex mutex;
+  std::exception_ptr failure;
+  int failed_range = threads;
 #pragma omp parallel for schedule(static) num_threads(threads)
   for (int range = 0; range < threads; ++range) {
     const std::int64_t begin = count * range / threads;
@@ -37,12 +38,12 @@ void for_each_range(int threads, std::int64_t count,
       const StrictFloatMode mode;
       if (begin < end) work(begin, end);
     } catch (...) {
-      failures[range] = std::current_exception();
+      const std::lock_guard lock(mutex);
+      if (range < failed_range) failure = std::current_exception();
+      failed_range = std::min(failed_range, range);
     }
   }
-  for (const std::exception_ptr& failure : failures) {
-    if (failure) std::rethrow_exception(failure);
-  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace lockstep::internal

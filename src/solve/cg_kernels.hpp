@@ -7,26 +7,15 @@
 //   update_direction  40   read z, p and x; write p and x
 #pragma once
 
-#include <bit>
 #include <cmath>
 #include <cstdint>
 
 #include "runtime/dispatch.hpp"
 #include "solve/shares.hpp"
-#include "space/forms/number.hpp"
+#include "solve/short_double.hpp"
 #include "space/layout.hpp"
 
 namespace lockstep::internal {
-
-/// The upper half of a double: a preconditioner needs the range but not the precision. 0 marks a
-/// node whose value is given.
-using ShortDouble = std::uint32_t;
-
-inline ShortDouble shorten(double value) { return std::bit_cast<std::uint64_t>(value) >> 32; }
-
-LOCKSTEP_POINTWISE double widen(ShortDouble value) {
-  return std::bit_cast<double>(std::uint64_t{value} << 32);
-}
 
 /// The iteration's scalars. They live in the backend's memory, so a GPU runs on without the host.
 struct CgState {
@@ -79,10 +68,6 @@ struct CgArrays {
   double* shares;
   SumScratch* scratch;
 };
-
-LOCKSTEP_POINTWISE double zero_where_zero(double condition, double value) {
-  return condition == 0 ? 0.0 : value;
-}
 
 /// Moves one node's z, and continues the chains of r . z and r . r.
 template <class Number>

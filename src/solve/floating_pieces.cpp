@@ -10,16 +10,6 @@
 namespace lockstep::internal {
 namespace {
 
-bool is_anchored(const Space::Data& space, std::int64_t element,
-                 const Buffer<ShortDouble>& diagonal, const CoefficientField& reaction) {
-  const Holding& holding = space.numbering.holdings[element];
-  const auto held = diagonal.span().subspan(holding.first_node, holding.nodes);
-  if (std::ranges::find(held, 0) != held.end() || reaction.constant > 0) return true;
-  if (reaction.values.size() == 0) return false;
-  const int cube = space.basis.cube();
-  return std::ranges::max(reaction.values.span().subspan(element * cube, cube)) > 0;
-}
-
 Buffer<double> node_masses(const Space::Data& space, int threads) {
   const NodeSum masses(space, threads);
   for_each_element(space, threads,
@@ -35,43 +25,50 @@ Buffer<double> node_masses(const Space::Data& space, int threads) {
 
 }  // namespace
 
-FloatingPieces::FloatingPieces(const Space::Data& space, const Buffer<ShortDouble>& diagonal,
-                               const CoefficientField& reaction, int threads)
-    : space_(space) {
-  pieces_ = find_floating_pieces(space.connectivity, [&](std::int64_t element) {
-    return is_anchored(space, element, diagonal, reaction);
-  });
+FloatingPieces::FloatingPieces(const HostOperator& host, OperatorLevel level)
+    : space_(host.space), level_(std::move(level)), pieces_(find_floating_pieces(host)) {
   if (empty()) return;
-  masses_ = node_masses(space, threads);
-  volumes_ = sums_over_pieces([&](std::int32_t node) { return masses_[node]; });
+  const Execution& execution = level_.execution();
+  masses_ = node_masses(space_.data(), execution.threads).on(execution);
+  sums_.resize(pieces_.names.size());
+  staged_.resize(level_.layout().holding_count);
+  scales_ = Buffer<double>(execution, std::ssize(staged_));
+  sum_over_pieces({.term = masses_.data(), .measure = Measure::sum});
+  for (const ExactSum& sum : sums_) volumes_.push_back(sum.round());
 }
 
-template <class Visit>
-void FloatingPieces::for_each_node(std::int64_t holdings, Visit visit) const {
-  for (std::int32_t index = 0; index < holdings; ++index) {
-    const int piece = pieces_.of_element[space_.numbering.holder(index)];
-    if (piece < 0) continue;
-    const Holding& holding = space_.numbering.holdings[index];
-    for (int node = 0; node < holding.nodes; ++node) visit(piece, holding.first_node + node);
+void FloatingPieces::sum_over_pieces(const NodeUpdate& measured) {
+  const std::int64_t elements = space_.element_count();
+  level_.update(level_.execution(), measured);
+  copy_bytes(level_.execution(), staged_.data(), level_.shares().data(), elements * sizeof(double));
+  std::ranges::fill(sums_, ExactSum{});
+  for (std::int64_t element = 0; element < elements; ++element) {
+    const int piece = pieces_.of_element[element];
+    if (piece >= 0) sums_[piece].add(staged_[element]);
   }
+  all_reduce(space_.ranks(), sums_);
 }
 
-template <class Term>
-std::vector<double> FloatingPieces::sums_over_pieces(Term term) const {
-  std::vector<ExactSum> sums(pieces_.names.size());
-  for_each_node(space_.numbering.elements,
-                [&](int piece, std::int32_t node) { sums[piece].add(term(node)); });
-  return rounded_totals(space_.ranks(), sums);
+/// Subtracts `shape` times each piece's last sum over its volume.
+void FloatingPieces::subtract_averages(double* vector, double* shape) {
+  int last_piece = -1;
+  double scale = 0;
+  for (std::int32_t holding = 0; holding < std::ssize(staged_); ++holding) {
+    const int piece = pieces_.of_element[space_.data().numbering.holder(holding)];
+    if (piece != last_piece) scale = piece < 0 ? 0.0 : -sums_[piece].round() / volumes_[piece];
+    last_piece = piece;
+    staged_[holding] = scale;
+  }
+  scales_.upload(staged_);
+  level_.update(level_.execution(),
+                {.out = vector, .base = vector, .term = shape, .holding_scales = scales_.data()});
 }
 
-void FloatingPieces::balance(const Buffer<double>& load) const {
+void FloatingPieces::balance(double* load) {
   // If the first pass leaves little, its rounding errors are an imbalance as large as that.
   for (int pass = 0; pass < 2 && !empty(); ++pass) {
-    const std::vector<double> nets =
-        sums_over_pieces([&](std::int32_t node) { return load[node]; });
-    for_each_node(space_.numbering.holdings.size(), [&](int piece, std::int32_t node) {
-      load[node] -= nets[piece] / volumes_[piece] * masses_[node];
-    });
+    sum_over_pieces({.term = load, .measure = Measure::sum});
+    subtract_averages(load, masses_.data());
   }
 }
 
@@ -95,19 +92,16 @@ std::vector<std::string> FloatingPieces::warnings(const std::vector<Supply>& sup
       warnings.push_back(fmt::format(
           "the piece of the mesh with element {} has no Dirichlet face and no reaction, so its "
           "source and boundary flux must balance; their net imbalance of {:.6g} was removed",
-          space_.domain->shown(pieces_.names[piece]), supply.net));
+          space_.data().domain->shown(pieces_.names[piece]), supply.net));
     }
   }
   return warnings;
 }
 
-void FloatingPieces::remove_means(const Buffer<double>& u) const {
+void FloatingPieces::remove_means(double* u) {
   if (empty()) return;
-  const std::vector<double> integrals =
-      sums_over_pieces([&](std::int32_t node) { return masses_[node] * u[node]; });
-  for_each_node(space_.numbering.holdings.size(), [&](int piece, std::int32_t node) {
-    u[node] -= integrals[piece] / volumes_[piece];
-  });
+  sum_over_pieces({.term = u, .measure = Measure::products, .partner = masses_.data()});
+  subtract_averages(u, nullptr);
 }
 
 }  // namespace lockstep::internal

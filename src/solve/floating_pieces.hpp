@@ -1,44 +1,49 @@
-// Connected pieces of the mesh with no Dirichlet node and no reaction. There u is known only up to
-// a constant, and exists only if the data balance.
+// Connected pieces of the mesh with no fixed node and no reaction. There u is known only up to a
+// constant, and exists only if the data balance.
 #pragma once
-
-#include <cstdint>
 
 #include <string>
 #include <vector>
 
-#include "solve/discrete_problem.hpp"
+#include "solve/operator_level.hpp"
 #include "solve/pieces.hpp"
 
 namespace lockstep::internal {
 
+/// What the source and the Neumann data put into one element. F adds nothing to the net.
+struct Supply {
+  double net = 0;
+  double gross = 0;  ///< Of the magnitudes.
+};
+
+/// Vectors are in the level's memory, and all calls but `empty` are collective.
 class FloatingPieces {
  public:
-  /// All buffers here are in host memory, and all calls but `empty` are collective.
-  FloatingPieces(const Space::Data& space, const Buffer<ShortDouble>& diagonal,
-                 const CoefficientField& reaction, int threads);
+  FloatingPieces(const HostOperator& host, OperatorLevel level);
 
   bool empty() const { return pieces_.names.empty(); }
 
   /// Subtracts from each piece the uniform source that makes its load add up to zero.
-  void balance(const Buffer<double>& load) const;
+  void balance(double* load);
 
   /// For the pieces where that source is more than discretisation error.
   std::vector<std::string> warnings(const std::vector<Supply>& supplies) const;
 
-  void remove_means(const Buffer<double>& u) const;
+  void remove_means(double* u);
 
  private:
-  /// Calls `visit(piece, node)`, for ghosts too if there are more `holdings` than elements.
-  template <class Visit>
-  void for_each_node(std::int64_t holdings, Visit visit) const;
-  template <class Term>
-  std::vector<double> sums_over_pieces(Term term) const;
+  void sum_over_pieces(const NodeUpdate& measured);
+  void subtract_averages(double* vector, double* shape);
 
-  const Space::Data& space_;
+  Space space_;
+  OperatorLevel level_;
   Pieces pieces_;
-  std::vector<double> volumes_;
   Buffer<double> masses_;
+  std::vector<double> volumes_;
+  std::vector<ExactSum> sums_;
+  /// One value for each holding, on the host and in the level's memory.
+  std::vector<double> staged_;
+  Buffer<double> scales_;
 };
 
 }  // namespace lockstep::internal

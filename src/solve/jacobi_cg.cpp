@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "runtime/replay.hpp"
 
@@ -18,41 +19,39 @@ int iterations_per_batch(std::int64_t nodes) {
 
 }  // namespace
 
-JacobiCg::JacobiCg(const AssembledHelmholtz& helmholtz, const Buffer<ShortDouble>& diagonal)
-    : helmholtz_(helmholtz),
-      execution_(helmholtz.execution()),
-      diagonal_(diagonal.on(execution_)),
-      x_(execution_, diagonal.size()),
-      z_(execution_, diagonal.size()),
-      p_(execution_, diagonal.size()),
-      w_(execution_, diagonal.size()),
-      shares_(helmholtz.ranks(), execution_, helmholtz.layout().elements),
+JacobiCg::JacobiCg(OperatorLevel level)
+    : level_(std::move(level)),
+      execution_(level_.execution()),
+      x_(level_.new_vector()),
+      z_(level_.new_vector()),
+      p_(level_.new_vector()),
       state_(execution_, 1) {
-  if (execution_.backend != Backend::cuda || helmholtz.ranks().size() > 1) {
+  if (execution_.backend != Backend::cuda || level_.ranks().size() > 1) {
     run_batch_ = [this] { enqueue_iteration(execution_); };
     return;
   }
-  const int batch = iterations_per_batch(diagonal.size());
+  const int batch = iterations_per_batch(x_.size());
   run_batch_ = record(execution_, [this, batch](const Execution& execution) {
     for (int iteration = 0; iteration < batch; ++iteration) enqueue_iteration(execution);
   });
 }
 
 CgArrays JacobiCg::arrays() const {
-  return {.layout = helmholtz_.layout(),
+  return {.layout = level_.layout(),
           .state = state_.data(),
           .x = x_.data(),
           .z = z_.data(),
           .p = p_.data(),
-          .w = w_.data(),
-          .copies = helmholtz_.copies().data(),
-          .diagonal = diagonal_.data(),
-          .shares = shares_.data(),
-          .scratch = shares_.scratch()};
+          .w = level_.scratch(),
+          .copies = level_.copies(),
+          .diagonal = level_.diagonal(),
+          .shares = level_.shares().data(),
+          .scratch = level_.shares().scratch()};
 }
 
 void JacobiCg::enqueue_iteration(const Execution& execution) {
-  helmholtz_.apply_unassembled(execution, p_.data(), w_.data(), shares_.data());
+  level_.helmholtz().apply_unassembled(execution, p_.data(), level_.scratch(),
+                                       level_.shares().data());
   take_totals(execution, 1);
   enqueue_updates(execution);
 }
@@ -66,9 +65,9 @@ void JacobiCg::enqueue_updates(const Execution& execution) {
 void JacobiCg::take_totals(const Execution& execution, int rows) {
   dispatch(execution, [&](const auto& on) {
     if constexpr (requires { update_state(on, arrays(), rows); }) {
-      if (helmholtz_.ranks().size() == 1) return update_state(on, arrays(), rows);
+      if (level_.ranks().size() == 1) return update_state(on, arrays(), rows);
     }
-    const Shares::Totals totals = shares_.totals(rows, helmholtz_.halo());
+    const Shares::Totals totals = level_.shares().totals(rows, level_.helmholtz().halo());
     CgState state = read_state();
     state.take(rows, totals[0], totals[1]);
     state_.upload({&state, 1});
@@ -81,42 +80,30 @@ CgState JacobiCg::read_state() const {
   return state;
 }
 
-double JacobiCg::start(const Buffer<double>& b) {
+KrylovStatus JacobiCg::read_status() const {
+  const CgState state = read_state();
+  return {state.iterations, state.residual, state.stopped};
+}
+
+KrylovStatus JacobiCg::start(double target, int max_iterations) {
   // An ordinary step does it: from zeros, with w = b, alpha = -1 and beta = rho / infinity, it
   // leaves r = b and p = z.
-  if (b.data() != w_.data()) w_.upload(b.span());
-  for (Buffer<double> vector : {x_, z_, p_, helmholtz_.copies()}) vector.clear();
+  for (Buffer<double> vector : {x_, z_, p_, level_.helmholtz().copies()}) vector.clear();
   CgState state{};
   state.alpha = -1;
   state.rho = std::numeric_limits<double>::infinity();
+  state.target = target;
   state.iterations = -1;
+  state.max_iterations = max_iterations;
   state.active = true;
   state_.upload({&state, 1});
   enqueue_updates(execution_);
-  return read_state().residual;
+  return read_status();
 }
 
-CgState JacobiCg::iterate(double target, int max_iterations,
-                          const std::function<void(const CgState&)>& on_progress) {
-  CgState state = read_state();
-  state.target = target;
-  state.max_iterations = max_iterations;
-  state.decide();
-  state_.upload({&state, 1});
-  while (!state.stopped) {
-    run_batch_();
-    state = read_state();
-    if (on_progress) on_progress(state);
-  }
-  return state;
-}
-
-Buffer<double> JacobiCg::apply(const Buffer<double>& u) {
-  p_.upload(u.span());
-  helmholtz_.apply(p_.data(), w_.data());
-  Buffer<double> result = w_.on(host_side(execution_));
-  helmholtz_.halo().check();
-  return result;
+KrylovStatus JacobiCg::advance() {
+  run_batch_();
+  return read_status();
 }
 
 }  // namespace lockstep::internal

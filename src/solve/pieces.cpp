@@ -48,16 +48,26 @@ void spread_names(const Connectivity& connectivity, const std::vector<std::int32
   }
 }
 
+bool is_anchored(const HostOperator& host, std::int64_t element) {
+  const Holding& holding = host.space.data().numbering.holdings[element];
+  const auto held = host.fixed.span().subspan(holding.first_node, holding.nodes);
+  if (std::ranges::find(held, true) != held.end() || host.reaction.constant > 0) return true;
+  if (host.reaction.values.size() == 0) return false;
+  const std::int64_t cube = host.space.points_per_element();
+  return std::ranges::max(host.reaction.values.span().subspan(element * cube, cube)) > 0;
+}
+
 }  // namespace
 
-Pieces find_floating_pieces(const Connectivity& connectivity,
-                            const std::function<bool(std::int64_t)>& is_anchored) {
+Pieces find_floating_pieces(const HostOperator& host) {
+  const Connectivity& connectivity = host.space.data().connectivity;
   const std::vector<std::int32_t> roots = find_roots(connectivity);
   const std::vector<std::int64_t>& numbers = connectivity.numbers;
   std::vector<std::int64_t> names = numbers;
   for (std::size_t element = 0; element < roots.size(); ++element) {
     std::int64_t& name = names[roots[element]];
-    if (name != anchored) name = is_anchored(element) ? anchored : std::min(name, numbers[element]);
+    if (name != anchored)
+      name = is_anchored(host, element) ? anchored : std::min(name, numbers[element]);
   }
   spread_names(connectivity, roots, names);
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+
 #include <vector>
 
-#include "space/connectivity.hpp"
+#include "solve/host_operator.hpp"
 
 namespace lockstep::internal {
 
@@ -16,8 +16,7 @@ struct Pieces {
   std::vector<int> of_element;
 };
 
-/// Collective.
-Pieces find_floating_pieces(const Connectivity& connectivity,
-                            const std::function<bool(std::int64_t element)>& is_anchored);
+/// Collective. A piece is anchored by a fixed node, or by a reaction.
+Pieces find_floating_pieces(const HostOperator& host);
 
 }  // namespace lockstep::internal

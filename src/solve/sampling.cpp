@@ -34,9 +34,8 @@ double checked_constant(const Datum& datum, double value) {
   return value;
 }
 
-void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
-              std::span<double> values) {
-  datum.function.evaluate(at[0], at[1], at[2], values);
+void check(const Datum& datum, std::int64_t element, const Coordinates& at,
+           std::span<const double> values) {
   for (std::size_t point = 0; point < values.size(); ++point) {
     if (is_allowed(values[point], datum.allowed)) continue;
     refuse(datum, values[point],
@@ -45,7 +44,28 @@ void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
   }
 }
 
+void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
+              std::span<double> values) {
+  datum.function.evaluate(at[0], at[1], at[2], values);
+  check(datum, element, at, values);
+}
+
 }  // namespace
+
+void check_values(const Space::Data& space, const std::string& name, Allowed allowed,
+                  std::span<const double> values, int threads) {
+  const int cube = space.basis.cube();
+  for_each_range(threads, std::ssize(values), [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t index = begin; index < end; ++index) {
+      if (is_allowed(values[index], allowed)) continue;
+      const std::int64_t element = index / cube;
+      ElementGeometry geometry(space.mesh, space.basis);
+      geometry.locate(element);
+      check({space, name, 0.0, allowed}, element, geometry.position,
+            values.subspan(element * cube, cube));
+    }
+  });
+}
 
 void Datum::sample(std::int64_t element, ElementGeometry& geometry,
                    std::span<double> values) const {

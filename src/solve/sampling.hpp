@@ -31,4 +31,8 @@ struct Datum {
   CoefficientField tabulate(int threads) const;
 };
 
+/// The same checks for an element-local array in host memory.
+void check_values(const Space::Data& space, const std::string& name, Allowed allowed,
+                  std::span<const double> values, int threads);
+
 }  // namespace lockstep::internal

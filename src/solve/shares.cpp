@@ -22,7 +22,7 @@ void add_shares(const OnReference& on, const ShareRows& shares, SumScratch* scra
     }
   };
   for_each_range(shares.elements < shares_worth_a_thread ? 1 : on.threads, shares.elements,
-                 std::cref(add_range));
+                 add_range);
 }
 
 // Vectors have nothing to give to one integer addition an element.
@@ -37,12 +37,12 @@ Shares::Shares(Communicator ranks, const Execution& execution, std::int32_t elem
       values_(execution, max_share_rows * std::int64_t{elements}),
       scratch_(execution, 1) {}
 
-Shares::Totals Shares::totals(int rows, const Halo& halo) {
+Shares::Totals Shares::totals(int rows, const Halo& halo) const {
   dispatch(execution_,
            [&](const auto& on) { add_shares(on, {data(), rows, elements_}, scratch()); });
   SumScratch own{};
   scratch_.download({&own, 1});
-  scratch_.clear();
+  clear_bytes(execution_, scratch(), sizeof(SumScratch));
   halo.check();
   const std::span<ExactSum> sums(own.sums, rows);
   for (ExactSum& sum : sums) sum.normalize();

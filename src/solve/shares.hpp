@@ -38,7 +38,7 @@ void add_shares(const OnSimd& on, const ShareRows& shares, SumScratch* scratch);
 void add_shares(const OnEmulator& on, const ShareRows& shares, SumScratch* scratch);
 void add_shares(const OnCuda& on, const ShareRows& shares, SumScratch* scratch);
 
-/// Room for shares in a backend's memory.
+/// Room for shares in a backend's memory. Copies share it.
 class Shares {
  public:
   using Totals = std::array<double, max_share_rows>;
@@ -49,7 +49,7 @@ class Shares {
   SumScratch* scratch() const { return scratch_.data(); }
 
   /// Collective, and waits for the device. Throws if an exchange of `halo` has failed meanwhile.
-  Totals totals(int rows, const Halo& halo);
+  Totals totals(int rows, const Halo& halo) const;
 
  private:
   Communicator ranks_;

@@ -13,9 +13,11 @@ target_sources(lockstep PRIVATE
   space.cpp
   reference/assemble.cpp
   reference/elements.cpp
+  reference/interpolation.cpp
   simd/assemble.cpp
   simd/contractions.cpp
   simd/elements.cpp
+  simd/interpolation.cpp
   simd/moves.cpp)
 lockstep_add_kernels(
   gpu/assemble.cu
@@ -29,5 +31,6 @@ lockstep_add_kernels(
   gpu/forms/helmholtz_trilinear.cu
   gpu/forms/weak_divergence.cu
   gpu/forms/weak_gradient.cu
+  gpu/interpolation.cu
   gpu/staged_cdtp.cu)
 target_link_libraries(lockstep PRIVATE PkgConfig::highway)

@@ -93,4 +93,25 @@ void scatter_element(Side n, const Part* parts, const double* __restrict cube, d
       [=](std::ptrdiff_t point, double* target) { *target = cube[point]; });
 }
 
+/// The same, but an owner adds to its nodes.
+template <class Side>
+void scatter_adding(Side n, const Part* parts, const double* __restrict cube, double* nodes,
+                    double* copies) {
+  struct Target {
+    double* at;
+    bool adds;
+
+    Target operator+(std::ptrdiff_t steps) const { return {at + steps, adds}; }
+    Target operator++(int) { return {at++, true}; }  // Only the interior is stepped through.
+  };
+  for_each_point(
+      n, parts,
+      [=](Part part) {
+        return Target{part.owns() ? nodes + part.node() : copies + part.copy(), part.owns()};
+      },
+      [=](std::ptrdiff_t point, Target target) {
+        *target.at = target.adds ? *target.at + cube[point] : cube[point];
+      });
+}
+
 }  // namespace lockstep::internal

@@ -1,15 +1,16 @@
 #include "space/helmholtz.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "space/assemble.hpp"
 
 namespace lockstep::internal {
 
-ElementHelmholtz::ElementHelmholtz(ShapeBatches batches, const Space& space, bool with_reaction)
+ElementHelmholtz::ElementHelmholtz(ShapeBatches batches)
     : batches_(std::move(batches)), trilinear_maps_(batches_.trilinear_maps(Shape::trilinear)) {
-  const int cube = space.data().basis.cube();
+  const int cube = batches_.points_per_element();
   const auto affine = [](std::int64_t element, ElementGeometry& geometry, double* values) {
     geometry.measure(element, Shape::affine);
     *std::ranges::copy(geometry.metric(0), values).out = geometry.jacobian[0];
@@ -23,13 +24,18 @@ ElementHelmholtz::ElementHelmholtz(ShapeBatches batches, const Space& space, boo
       }
     }
   };
+  affine_factors_ = batches_.tabulate(Shape::affine, AffineMetric::values_per_element, affine);
+  curved_factors_ = batches_.tabulate(Shape::curved, 6 * cube, curved);
+}
+
+void ElementHelmholtz::prepare_for_reaction() {
+  if (curved_masses_.size() > 0) return;
+  const int cube = batches_.points_per_element();
   const auto masses = [cube](std::int64_t element, ElementGeometry& geometry, double* values) {
     geometry.measure(element, Shape::curved);
     for (int point = 0; point < cube; ++point) values[point] = geometry.mass(point);
   };
-  affine_factors_ = batches_.tabulate(Shape::affine, AffineMetric::values_per_element, affine);
-  curved_factors_ = batches_.tabulate(Shape::curved, 6 * cube, curved);
-  if (with_reaction) curved_masses_ = batches_.tabulate(Shape::curved, cube, masses);
+  curved_masses_ = batches_.tabulate(Shape::curved, cube, masses);
 }
 
 void ElementHelmholtz::apply(const Execution& execution, const Operands& operands,
@@ -48,13 +54,22 @@ AssembledHelmholtz::AssembledHelmholtz(const Space& space, const Execution& exec
     : ranks_(space.ranks()),
       execution_(execution),
       numbering_(space.data().numbering.on(execution)),
-      diffusivity_(diffusivity.on(execution)),
-      reaction_(reaction.on(execution)),
-      rim_(ShapeBatches(space, execution, use, Region::rim), space, !reaction.view().is_zero()),
-      inside_(ShapeBatches(space, execution, use, Region::inside), space,
-              !reaction.view().is_zero()),
+
+      rim_(ShapeBatches(space, execution, use, Region::rim)),
+      inside_(ShapeBatches(space, execution, use, Region::inside)),
       copies_(execution, numbering_.copies),
-      halo_(ranks_, execution, space.data().numbering.peers) {}
+      halo_(ranks_, execution, space.data().numbering.peers) {
+  set_coefficients(diffusivity, reaction);
+}
+
+void AssembledHelmholtz::set_coefficients(const CoefficientField& diffusivity,
+                                          const CoefficientField& reaction) {
+  diffusivity_ = diffusivity.on(execution_);
+  reaction_ = reaction.on(execution_);
+  if (reaction.view().is_zero()) return;
+  rim_.prepare_for_reaction();
+  inside_.prepare_for_reaction();
+}
 
 void AssembledHelmholtz::apply_unassembled(const Execution& execution, const double* in,
                                            double* out, double* energies) const {
@@ -85,6 +100,7 @@ ElementDiagonal::ElementDiagonal(const Basis& basis, CoefficientField diffusivit
 const double* ElementDiagonal::compute(std::int64_t element, const ElementGeometry& geometry) {
   const int n = basis_->n;
   const auto own_slope = [&](int index) { return basis_->derivative[index * (n + 1)]; };
+  mass_integral_ = 0;
   int point = 0;
   for (int k = 0; k < n; ++k) {
     for (int j = 0; j < n; ++j) {
@@ -96,7 +112,9 @@ const double* ElementDiagonal::compute(std::int64_t element, const ElementGeomet
         const double mixed = g[3] * own_slope(i) * own_slope(j) +
                              g[4] * own_slope(i) * own_slope(k) +
                              g[5] * own_slope(j) * own_slope(k);
-        diagonal_[point] = 2 * scale * mixed + reaction_.at(index) * geometry.mass(point);
+        const double mass = reaction_.at(index) * geometry.mass(point);
+        mass_integral_ += mass;
+        diagonal_[point] = 2 * scale * mixed + mass;
       }
     }
   }
@@ -104,6 +122,10 @@ const double* ElementDiagonal::compute(std::int64_t element, const ElementGeomet
     add_contraction(n, axis, squares_.data(), principal_[axis].data(), diagonal_.data());
   }
   return diagonal_.data();
+}
+
+double ElementDiagonal::stiffness_integral(int axis) const {
+  return std::accumulate(principal_[axis].begin(), principal_[axis].end(), 0.0);
 }
 
 }  // namespace lockstep::internal

@@ -8,8 +8,10 @@ namespace lockstep::internal {
 /// Holds the geometry, and applies the operator element by element.
 class ElementHelmholtz {
  public:
-  /// Curved elements store their masses only `with_reaction`.
-  ElementHelmholtz(ShapeBatches batches, const Space& space, bool with_reaction);
+  explicit ElementHelmholtz(ShapeBatches batches);
+
+  /// Curved elements have their masses only after this.
+  void prepare_for_reaction();
 
   void apply(const Execution& execution, const Operands& operands, Coefficient diffusivity,
              Coefficient reaction) const;
@@ -40,6 +42,9 @@ class AssembledHelmholtz {
   AssembledHelmholtz(const Space& space, const Execution& execution,
                      const CoefficientField& diffusivity, const CoefficientField& reaction,
                      GeometryUse use = GeometryUse::recomputed);
+
+  /// Copies share their arrays, but each has its own coefficients.
+  void set_coefficients(const CoefficientField& diffusivity, const CoefficientField& reaction);
 
   void apply(const double* in, double* out) const;
 
@@ -74,6 +79,10 @@ class ElementDiagonal {
   /// The values last until the next call.
   const double* compute(std::int64_t element, const ElementGeometry& geometry);
 
+  /// The sums over the last element's points of a G_aa, and of c W J.
+  double stiffness_integral(int axis) const;
+  double mass_integral() const { return mass_integral_; }
+
  private:
   const Basis* basis_;
   CoefficientField diffusivity_;
@@ -81,6 +90,7 @@ class ElementDiagonal {
   std::vector<double> squares_;
   std::array<std::vector<double>, 3> principal_;
   std::vector<double> diagonal_;
+  double mass_integral_ = 0;
 };
 
 }  // namespace lockstep::internal

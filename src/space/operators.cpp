@@ -19,11 +19,12 @@ struct Operators::Geometry {
       : cube(space.data().basis.cube()),
         points(space.element_count() * cube),
         batches(space, execution),
-        helmholtz(batches, space, true),
+        helmholtz(batches),
         affine_maps(batches.trilinear_maps(Shape::affine)),
         trilinear_maps(batches.trilinear_maps(Shape::trilinear)),
         weights(Buffer<double>::copy_of(
             execution, ElementGeometry(space.mesh(), space.data().basis).weights())) {
+    helmholtz.prepare_for_reaction();
     const auto fill = [](std::int64_t element, ElementGeometry& geometry, double* values) {
       geometry.measure(element, Shape::curved);
       for (int array = 0; array < 9; ++array) {

@@ -6,6 +6,19 @@
 
 namespace lockstep::internal {
 
+std::vector<std::int32_t> elements_in(const Space& space, Region region) {
+  std::vector<Region> regions(space.element_count(), Region::inside);
+  for (const Neighbour& neighbour : space.data().connectivity.neighbours) {
+    for (const std::int32_t index : neighbour.sent)
+      regions[index / parts_per_element] = Region::rim;
+  }
+  std::vector<std::int32_t> elements;
+  for (std::int32_t element = 0; element < space.element_count(); ++element) {
+    if (region == Region::all || region == regions[element]) elements.push_back(element);
+  }
+  return elements;
+}
+
 ShapeBatches::ShapeBatches(const Space& space, const Execution& execution, GeometryUse use,
                            Region region)
     : space_(space),
@@ -13,14 +26,8 @@ ShapeBatches::ShapeBatches(const Space& space, const Execution& execution, Geome
       points_(Buffer<double>::copy_of(execution, space.data().basis.points)),
       weights_(Buffer<double>::copy_of(execution, space.data().basis.weights)),
       derivative_(Buffer<double>::copy_of(execution, space.data().basis.derivative)) {
-  std::vector<Region> regions(space.element_count(), Region::inside);
-  for (const Neighbour& neighbour : space.data().connectivity.neighbours) {
-    for (const std::int32_t index : neighbour.sent)
-      regions[index / parts_per_element] = Region::rim;
-  }
   std::array<std::vector<std::int32_t>, 3> members;
-  for (std::int32_t element = 0; element < space.element_count(); ++element) {
-    if (region != Region::all && region != regions[element]) continue;
+  for (const std::int32_t element : elements_in(space, region)) {
     const Shape shape = use == GeometryUse::stored ? Shape::curved : space.data().shapes[element];
     members[static_cast<int>(shape)].push_back(element);
   }

@@ -19,11 +19,16 @@ enum class GeometryUse {
 /// The rim is the elements that share a point with another rank.
 enum class Region { all, rim, inside };
 
+/// In ascending order.
+std::vector<std::int32_t> elements_in(const Space& space, Region region);
+
 class ShapeBatches {
  public:
   /// `execution` must be resolved.
   ShapeBatches(const Space& space, const Execution& execution,
                GeometryUse use = GeometryUse::recomputed, Region region = Region::all);
+
+  int points_per_element() const { return space_.data().basis.cube(); }
 
   /// Fills `values_per_element` values for each element of a shape, on the host, and moves them to
   /// the backend.

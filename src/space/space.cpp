@@ -42,6 +42,12 @@ void check_jacobian(const Domain& domain, std::int64_t element, ElementGeometry&
                   geometry.position[1][point], geometry.position[2][point], cause));
 }
 
+bool is_nearly_folded(Shape shape, const ElementGeometry& geometry) {
+  // Too few points can bring a sound curved element's Jacobian close to zero, by chance.
+  const auto [low, high] = std::ranges::minmax(geometry.jacobian);
+  return low <= (shape == Shape::curved ? 1e-3 : 1e-12) * high;
+}
+
 void check_element(const char* call, std::int64_t element, std::int64_t count) {
   if (element >= 0 && element < count) return;
   throw InputError(fmt::format("{}: no element {} among {}", call, element, count));
@@ -85,7 +91,7 @@ double internal::exact_total(const Communicator& ranks, std::span<const double> 
   return total.round();
 }
 
-Space::Data::Data(std::shared_ptr<const Domain> given, int order, int threads)
+Space::Data::Data(std::shared_ptr<const Domain> given, int order, int threads, Folded folded)
     : domain(std::move(given)), basis(order), shapes(mesh.element_count()) {
   std::vector<double> volumes(mesh.element_count());
   together(ranks(), [&] {
@@ -96,6 +102,10 @@ Space::Data::Data(std::shared_ptr<const Domain> given, int order, int threads)
       }
     });
     for_each_element(*this, threads, [&](std::int64_t element, ElementGeometry& geometry) {
+      if (folded == Folded::straightened && is_nearly_folded(shapes[element], geometry)) {
+        shapes[element] = Shape::affine;
+        geometry.measure(element, Shape::affine);
+      }
       check_jacobian(*domain, element, geometry);
       double sum = 0;
       for (int point = 0; point < basis.cube(); ++point) sum += geometry.mass(point);

@@ -23,8 +23,15 @@ struct Space::Data {
   std::int64_t total_nodes = 0;
   double volume = 0;
 
+  /// What becomes of an element whose Jacobian is not positive at the points of this order.
+  enum class Folded {
+    refused,
+    straightened,  ///< It counts as affine, which is close enough for a preconditioner.
+  };
+
   /// Collective.
-  Data(std::shared_ptr<const internal::Domain> given, int order, int threads);
+  Data(std::shared_ptr<const internal::Domain> given, int order, int threads,
+       Folded folded = Folded::refused);
 
   const Communicator& ranks() const { return connectivity.ranks; }
   /// As `lockstep::resolve`, but leaving the other ranks of the node their cores.

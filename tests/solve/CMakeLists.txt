@@ -1,3 +1,5 @@
-lockstep_add_tests(solve accuracy_test.cpp problem_test.cpp ranks_test.cpp repeatability_test.cpp)
+lockstep_add_tests(solve 
+  accuracy_test.cpp multigrid_test.cpp problem_test.cpp ranks_test.cpp repeatability_test.cpp
+  solver_test.cpp allocations.cpp)
 target_link_libraries(test-solve PRIVATE lockstep PkgConfig::highway nlohmann_json::nlohmann_json)
 target_compile_options(test-solve PRIVATE -O0)

@@ -63,11 +63,14 @@ TEST(Conditions, AMeshWithNoFreeNodeIsSolvedAtOnce) {
 }
 
 TEST(Stopping, TheLargerOfTheTwoTolerancesCounts) {
-  const Solution relative = solve_on_box({}, {.tolerance = 1e-2});
+  constexpr Preconditioner slow = Preconditioner::jacobi;
+  const Solution relative = solve_on_box({}, {.tolerance = 1e-2, .preconditioner = slow});
   EXPECT_LE(relative.residual, 1e-2 * relative.initial_residual);
   EXPECT_GT(relative.residual, 1e-4 * relative.initial_residual);
   const Solution absolute =
-      solve_on_box({}, {.tolerance = 0, .absolute_tolerance = 1e-2 * relative.initial_residual});
+      solve_on_box({}, {.tolerance = 0,
+                        .absolute_tolerance = 1e-2 * relative.initial_residual,
+                        .preconditioner = slow});
   EXPECT_EQ(absolute.digest, relative.digest);
   EXPECT_EQ(solve_on_box({}, {.absolute_tolerance = 1}).iterations, 0);
 }
@@ -75,6 +78,17 @@ TEST(Stopping, TheLargerOfTheTwoTolerancesCounts) {
 TEST(Stopping, TheInitialResidualIsTheNormOfTheLoad) {
   // The one free node of the unit cube at order 2 has the mass (2/3)^3.
   EXPECT_DOUBLE_EQ(solve(Space(box_mesh(1, 1, 1), 2), {}).initial_residual, 8.0 / 27);
+}
+
+TEST(Stopping, ConvergenceIsNotReportedBelowTheTrueResidual) {
+  for (const Preconditioner preconditioner : {Preconditioner::multigrid, Preconditioner::jacobi}) {
+    const Solution solution =
+        solve_on_box({}, {.tolerance = 1e-19, .preconditioner = preconditioner});
+    EXPECT_FALSE(solution.converged);
+    EXPECT_TRUE(solution.stalled);
+    EXPECT_GT(solution.residual, 1e-17 * solution.initial_residual);
+    EXPECT_LT(solution.iterations, 1000);
+  }
 }
 
 TEST(Stopping, ProgressEndsAtTheResultAndMayAbandonTheSolve) {

@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <fstream>
+#include <numeric>
 
 #include <lockstep/error.hpp>
 #include <lockstep/formula.hpp>
@@ -23,7 +24,7 @@ using testing::ThrowsMessage;
 std::vector<Problem> problems_for(const Mesh& mesh) {
   const Formula source("sin(3*x) * exp(y - z)");
   std::vector<Problem> problems{{.source = source,
-                                 .diffusivity = Formula("2 + x*y/4"),
+                                 .diffusivity = Formula("x < 0.6 ? 20 : 2 + x*y/4"),
                                  .boundary = {{dirichlet, "all", Formula("x*y")}}},
                                 {.source = source, .boundary = {{neumann, "all", Formula("y")}}}};
   if (!mesh.labels.empty() && mesh.periodic_pairs.empty()) {
@@ -67,15 +68,17 @@ std::string bytes_of_vtu(const Solution& solution, const std::filesystem::path& 
 
 class Ranks : public testing::TestWithParam<Split> {
  protected:
-  static void compare_with_one_process(const Problem& problem, Backend backend) {
+  static void compare_with_one_process(const Problem& problem, Backend backend,
+                                       SolveOptions options = {}) {
     const Split& split = GetParam();
     const ScratchFolder folder;
-    const Solution wanted =
-        solve(Space(split.mesh, split.order), problem, {.execution = {Backend::cpu, 1}});
+    options.execution = {Backend::cpu, 1};
+    const Solution wanted = solve(Space(split.mesh, split.order), problem, options);
+    options.execution.backend = backend;
     const std::string file = bytes_of_vtu(wanted, folder.path() / "one.vtu");
     run_ranks(split.ranks, [&](const Communicator& ranks) {
       const Space space(split.mesh, split.order, ranks, split.partition, 1);
-      const Solution got = solve(space, problem, {.execution = {backend, 1}});
+      const Solution got = solve(space, problem, options);
       expect_same_results(got, wanted);
       EXPECT_EQ(got.warnings, wanted.warnings);
       EXPECT_EQ(space.label_counts(), wanted.space.label_counts());
@@ -94,12 +97,16 @@ INSTANTIATE_TEST_SUITE_P(, Ranks, testing::ValuesIn(hard_splits()),
 TEST_P(Ranks, GiveTheBitsOfOneProcess) {
   for (const Problem& problem : problems_for(GetParam().mesh)) {
     compare_with_one_process(problem, Backend::cpu);
+    compare_with_one_process(problem, Backend::cpu, {.preconditioner = Preconditioner::jacobi});
   }
 }
 
 TEST_P(Ranks, GiveThemWithTheOtherKernelsToo) {
   for (const Backend backend : {Backend::reference, Backend::emulate}) {
-    compare_with_one_process(problems_for(GetParam().mesh)[0], backend);
+    const Problem problem = problems_for(GetParam().mesh)[0];
+    compare_with_one_process(problem, backend, {.tolerance = 1e-3});
+    compare_with_one_process(problem, backend,
+                             {.tolerance = 1e-3, .preconditioner = Preconditioner::jacobi});
   }
 }
 
@@ -107,6 +114,7 @@ TEST_P(Ranks, GiveThemOnAGpu) {
   if (!device_available()) GTEST_SKIP() << "no GPU";
   for (const Problem& problem : problems_for(GetParam().mesh)) {
     compare_with_one_process(problem, Backend::cuda);
+    compare_with_one_process(problem, Backend::cuda, {.preconditioner = Preconditioner::jacobi});
   }
 }
 
@@ -115,7 +123,13 @@ TEST_P(Ranks, KeepTheCallersOwnElementsInTheirOrder) {
   const Space whole(split.mesh, split.order);
   const std::vector<int> partition = partition_at_random(whole.element_count(), split.ranks, 3);
   const Problem problem{.diffusivity = 2.0, .reaction = 0.5};
-  const Solution wanted = solve(whole, problem);
+  std::vector<int> all(whole.element_count());
+  std::iota(all.begin(), all.end(), 0);
+  const Space alone(FlowCodeArrays(whole, all).view());
+  const Solution wanted = solve(alone, problem);
+  // Multigrid takes curves at other points too, where the mesh's differ from the polynomials.
+  const SolveOptions jacobi{.preconditioner = Preconditioner::jacobi};
+  expect_same_results(solve(alone, problem, jacobi), solve(whole, problem, jacobi));
   run_ranks(split.ranks, [&](const Communicator& ranks) {
     std::vector<int> own;
     for (int element = std::ssize(partition) - 1; element >= 0; --element) {

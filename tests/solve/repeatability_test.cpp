@@ -48,36 +48,63 @@ class Solve : public EveryWay {
 };
 LOCKSTEP_TEST_EVERY_WAY(Solve);
 
+constexpr Preconditioner both_preconditioners[] = {Preconditioner::multigrid,
+                                                   Preconditioner::jacobi};
+
 TEST_P(Solve, ConvergesToTheReferenceBits) {
-  for (const int order : {1, 4, 7}) {
-    EXPECT_TRUE(solve_both_ways(Space(mixed_mesh(), order), every_term(), {}).converged);
+  for (const Preconditioner preconditioner : both_preconditioners) {
+    for (const int order : {1, 4, 7}) {
+      const Space space(mixed_mesh(), order);
+      EXPECT_TRUE(
+          solve_both_ways(space, every_term(), {.preconditioner = preconditioner}).converged);
+    }
   }
+  EXPECT_TRUE(solve_both_ways(Space(mixed_mesh(), 4), every_term(), {.smoother = Smoother::jacobi})
+                  .converged);
 }
 
 TEST_P(Solve, StopsAtTheLimitWithTheReferenceBits) {
   for (int order = 2; order <= max_order; ++order) {
     const Solution solution =
-        solve_both_ways(Space(mixed_mesh(), order), every_term(), {.max_iterations = 3});
+        solve_both_ways(Space(mixed_mesh(), order), every_term(),
+                        {.max_iterations = 3, .preconditioner = Preconditioner::jacobi});
     EXPECT_EQ(solution.iterations, 3);
     EXPECT_FALSE(solution.converged);
   }
 }
 
+TEST_P(Solve, CyclesWithTheReferenceBitsAtEveryOrder) {
+  Mesh mesh = box_mesh(2, 1, 1);
+  rotate_randomly(mesh, 5);
+  for (int order = 2; order <= max_order; ++order) {
+    const Solution solution =
+        solve_both_ways(Space(mesh, order), every_term(), {.max_iterations = 1});
+    EXPECT_LT(solution.residual, 0.1 * solution.initial_residual) << "order " << order;
+  }
+}
+
 TEST_P(Solve, WorksOnOneElementAndOnMany) {
-  solve_both_ways(Space(box_mesh(1, 1, 1), 7), {}, {});
-  solve_both_ways(Space(box_mesh(1, 1, 1), 2), {}, {});
-  solve_both_ways(Space(fan_mesh(19), 3), {}, {});
-  solve_both_ways(Space(kershaw_mesh(9, 0.5), 2), {}, {.max_iterations = 4});
+  for (const Preconditioner preconditioner : both_preconditioners) {
+    solve_both_ways(Space(box_mesh(1, 1, 1), 7), {}, {.preconditioner = preconditioner});
+    solve_both_ways(Space(box_mesh(1, 1, 1), 2), {}, {.preconditioner = preconditioner});
+    solve_both_ways(Space(fan_mesh(19), 3), {}, {.preconditioner = preconditioner});
+    solve_both_ways(Space(kershaw_mesh(9, 0.5), 2), {},
+                    {.max_iterations = 2, .preconditioner = preconditioner});
+  }
 }
 
 TEST_P(Solve, StaysPutFarPastConvergence) {
   const Problem floating{.source = Formula("x"), .boundary = {{neumann, "all", 0.0}}};
-  for (const Problem& problem : {every_term(), floating}) {
-    const Space space(box_mesh(2, 1, 1), 3);
-    const Solution far = solve_both_ways(space, problem, {.tolerance = 0, .max_iterations = 700});
-    EXPECT_FALSE(far.converged);
-    EXPECT_LT(far.residual, 1e-13 * far.initial_residual);
-    EXPECT_NEAR(far.max, solve(space, problem, {.tolerance = 1e-12}).max, 1e-11);
+  const Space space(box_mesh(2, 1, 1), 3);
+  for (const Preconditioner preconditioner : both_preconditioners) {
+    for (const Problem& problem : {every_term(), floating}) {
+      const Solution far = solve_both_ways(
+          space, problem,
+          {.tolerance = 0, .max_iterations = 700, .preconditioner = preconditioner});
+      EXPECT_FALSE(far.converged);
+      EXPECT_LT(far.residual, 1e-13 * far.initial_residual);
+      EXPECT_NEAR(far.max, solve(space, problem, {.tolerance = 1e-12}).max, 1e-11);
+    }
   }
 }
 
@@ -107,11 +134,15 @@ TEST_P(Solve, IgnoresAndKeepsTheCallersRoundingMode) {
 
 // A change that moves these digests must raise arithmetic_version.
 TEST_P(Solve, KeepsTheBitsOfThisArithmeticVersion) {
-  ASSERT_EQ(arithmetic_version, 1);
-  const SolveOptions options{.max_iterations = 20, .execution = execution()};
-  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), options).digest,
+  ASSERT_EQ(arithmetic_version, 2);
+  const SolveOptions jacobi{
+      .max_iterations = 20, .execution = execution(), .preconditioner = Preconditioner::jacobi};
+  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), jacobi).digest,
             "b0bc5c056749dd578f58f7a0b31fb961");
-  EXPECT_EQ(solve(Space(mixed_mesh(), 4), {}, options).digest, "c0390a5da7182e68424fc6cc79ef93c5");
+  EXPECT_EQ(solve(Space(mixed_mesh(), 4), {}, jacobi).digest, "c0390a5da7182e68424fc6cc79ef93c5");
+  const SolveOptions multigrid{.max_iterations = 2, .execution = execution()};
+  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), multigrid).digest, "9a35fc8734ed39537b8bfbca9fa42b93");
+  EXPECT_EQ(solve(Space(kershaw_mesh(9, 0.5), 1), {}, multigrid).digest, "54fb701b1fdebe4b9678286694a2c323");
 }
 
 }  // namespace

@@ -51,6 +51,7 @@ inline std::vector<Split> hard_splits() {
       {"only_a_corner", turned(box_mesh(2, 2, 2)), 1, 3, {0, 2, 2, 2, 2, 2, 2, 1}},
       {"periodic_neighbour", turned(periodic_box(4, 1, 2)), 5, 4, {0, 1, 2, 3, 0, 1, 2, 3}},
       {"unequal_peer_lists", box_mesh(4, 2, 1), 3, 5, {0, 1, 2, 3, 4, 4, 4, 4}},
+      {"algebraic_levels", kershaw_mesh(9, 0.5), 1, 3, partition_at_random(729, 3, 4)},
       {"many_copies", fan_mesh(11), 4, 4, partition_at_random(22, 4, 2)},
   };
 }

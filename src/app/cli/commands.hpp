@@ -26,6 +26,8 @@ struct SolveRequest : MeshRequest {
   std::vector<std::string> dirichlet;  ///< Each is LABELS=EXPR.
   std::vector<std::string> neumann;
   std::optional<std::string> exact;
+  std::string preconditioner = "multigrid";
+  std::string smoother = "schwarz";
   std::string backend = "auto";
   std::string partition = "metis";
   SolveOptions options;

@@ -40,6 +40,14 @@ CLI::Option* add_number(CLI::App& command, const char* name, Number& value, cons
       ->default_str(fmt::format("{}", value));
 }
 
+CLI::Option* add_choice(CLI::App& command, const char* name, std::string& value,
+                        const std::vector<std::string>& choices, const char* help) {
+  return command.add_option(name, value, help)
+      ->type_name("NAME")
+      ->check(CLI::IsMember(choices))
+      ->capture_default_str();
+}
+
 void add_json_flag(CLI::App& command, bool& json) {
   command.add_flag("--json", json, "Print one JSON object, and nothing else, on standard output");
 }
@@ -79,10 +87,10 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
   add_number(command, "--tol", options.tolerance, "Stop when |r| <= this times |b|");
   add_number(command, "--abs-tol", options.absolute_tolerance, "Or when |r| <= this");
   add_number(command, "--max-iterations", options.max_iterations, "Give up after so many");
-  command.add_option("--preconditioner", "The preconditioner of conjugate gradients")
-      ->type_name("NAME")
-      ->check(CLI::IsMember({"jacobi"}))
-      ->default_str("jacobi");
+  add_choice(command, "--preconditioner", request.preconditioner, {"multigrid", "jacobi"},
+             "The preconditioner of conjugate gradients");
+  add_choice(command, "--smoother", request.smoother, {"schwarz", "jacobi"},
+             "What multigrid's Chebyshev smoother is built on");
   command.add_option("--backend", request.backend, "auto, cuda, cpu, reference or emulate")
       ->capture_default_str();
   add_number(command, "--threads", options.execution.threads, "CPU threads; 0 is all usable cores");
@@ -93,15 +101,11 @@ void add_solve_options(CLI::App& command, SolveRequest& request) {
 
 void add_rank_options(CLI::App& command, SolveRequest& request, RankOptions& options) {
   const char* group = "Under mpirun";
-  command.add_option("--transport", options.transport, "What carries values between ranks")
-      ->type_name("NAME")
-      ->check(CLI::IsMember({"auto", "mpi", "nvshmem", "two-sided"}))
-      ->capture_default_str()
+  add_choice(command, "--transport", options.transport, {"auto", "mpi", "nvshmem", "two-sided"},
+             "What carries values between ranks")
       ->group(group);
-  command.add_option("--partition", request.partition, "How elements are dealt out to ranks")
-      ->type_name("NAME")
-      ->check(CLI::IsMember({"metis", "blocks", "random"}))
-      ->capture_default_str()
+  add_choice(command, "--partition", request.partition, {"metis", "blocks", "random"},
+             "How elements are dealt out to ranks")
       ->group(group);
   add_number(command, "--timeout", options.timeout_seconds, "Seconds to wait for another rank")
       ->group(group);

@@ -99,8 +99,10 @@ void announce(const Solution& solution, std::optional<double> error, bool json) 
   if (solution.converged) return;
   fmt::print(stderr,
              "lockstep: not converged: after {} iterations the residual is {:.3g}, from {:.3g}; "
-             "raise --max-iterations or --tol\n",
-             solution.iterations, solution.residual, solution.initial_residual);
+             "{}\n",
+             solution.iterations, solution.residual, solution.initial_residual,
+             solution.stalled ? "rounding keeps it from falling further, so raise --tol"
+                              : "raise --max-iterations or --tol");
 }
 
 }  // namespace
@@ -113,6 +115,8 @@ ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
   internal::together(ranks, [&] {
     problem = parse_problem(request);
     if (request.exact) exact = parse_formula("--exact", *request.exact);
+    options.preconditioner = parse_preconditioner(request.preconditioner);
+    options.smoother = parse_smoother(request.smoother);
     options.execution.backend = parse_backend(request.backend);
     resolve(options.execution);  // A missing GPU is worth knowing before a large mesh is read.
   });

@@ -47,11 +47,19 @@ std::vector<std::pair<std::string, Execution>> ways_to_run() {
   return ways;
 }
 
+/// A difference in one bit shows in the digest at once; convergence would add only time.
+SolveOptions options_for(int order, const Execution& execution) {
+  if (order == 4) {
+    return {.max_iterations = 30, .execution = execution, .preconditioner = Preconditioner::jacobi};
+  }
+  return {.max_iterations = 2,
+          .execution = execution,
+          .smoother = order == 2 ? Smoother::jacobi : Smoother::schwarz};
+}
+
 }  // namespace
 
 ExitStatus run_verify(bool json) {
-  // A difference in one bit shows in the digest at once; convergence would add only time.
-  constexpr int iterations = 30;
   const Problem problem = problem_with_every_term();
   bool identical = true;
   Report cases = Report::array();
@@ -59,8 +67,7 @@ ExitStatus run_verify(bool json) {
     const Space space(mesh_of_every_shape(), order);
     Report digests = Report::object();
     for (const auto& [name, execution] : ways_to_run()) {
-      const std::string digest =
-          solve(space, problem, {.max_iterations = iterations, .execution = execution}).digest;
+      const std::string digest = solve(space, problem, options_for(order, execution)).digest;
       digests[name] = digest;
       identical = identical && digest == digests.front().get<std::string>();
       if (!json) fmt::print("order {}  {:<26}{}\n", order, name, digest);

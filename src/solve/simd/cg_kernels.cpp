@@ -15,26 +15,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::internal::HWY_NAMESPACE {
 
-template <int lanes>
-Pack<lanes> zero_where_zero(const Pack<lanes>& condition, const Pack<lanes>& value) {
-  const auto zero = hn::Zero(typename Pack<lanes>::Tag());
-  return {{}, hn::IfThenZeroElse(hn::Eq(condition.vector, zero), value.vector)};
-}
-
 namespace {
-
-template <class Number>
-Number load_widened(const ShortDouble* source) {
-  if constexpr (std::is_same_v<Number, double>) {
-    return widen(*source);
-  } else {
-    using Tag = typename Number::Tag;
-    const auto halves = hn::LoadU(hn::Rebind<ShortDouble, Tag>(), source);
-    return {
-        {},
-        hn::BitCast(Tag(), hn::ShiftLeft<32>(hn::PromoteTo(hn::RebindToUnsigned<Tag>(), halves)))};
-  }
-}
 
 struct StepResidual {
   double alpha;

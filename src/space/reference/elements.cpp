@@ -1,6 +1,6 @@
 // The definition of every element operator's bits, in the plainest loops.
 #include <algorithm>
-#include <vector>
+#include <array>
 
 #include "runtime/parallel.hpp"
 #include "space/element_job.hpp"
@@ -91,7 +91,7 @@ class ElementOperator {
   }
 
   double energy() const {
-    std::vector<double> plane(n_ * n_, 0.0);
+    std::array<double, max_side * max_side> plane{};
     for (int point = 0; point < cube_; ++point) {
       double& sum = plane[point % (n_ * n_)];
       sum = mul_add(input_[point], output_[point], sum);
@@ -119,9 +119,10 @@ class ElementOperator {
   int cube_;
   std::int64_t slot_ = 0;
   std::int64_t element_ = 0;
-  std::vector<double> input_ = std::vector<double>(cube_);
-  std::vector<double> output_ = std::vector<double>(cube_);
-  std::vector<Triple<double>> vectors_ = std::vector<Triple<double>>(cube_);
+  static constexpr int most_points = max_side * max_side * max_side;
+  std::array<double, most_points> input_;
+  std::array<double, most_points> output_;
+  std::array<Triple<double>, most_points> vectors_;
 };
 
 }  // namespace

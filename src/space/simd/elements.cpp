@@ -2,11 +2,11 @@
 // first-level cache.
 #include <algorithm>
 #include <array>
-#include <vector>
 
 #include "runtime/parallel.hpp"
 #include "space/element_job.hpp"
 #include "space/forms/fold.hpp"
+#include "space/simd/cubes.hpp"
 #include "space/simd/sided.hpp"
 #include "space/simd/targets.hpp"
 
@@ -19,21 +19,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::internal::HWY_NAMESPACE {
 namespace {
-
-/// Five cubes, each starting on a cache line, and staggered so that they do not share cache sets.
-class Cubes {
- public:
-  explicit Cubes(int size) : stride_((size + 7) / 8 * 8 + 40), values_(5 * stride_ + 8) {}
-
-  double* operator[](int cube) {
-    const auto misalignment = reinterpret_cast<std::uintptr_t>(values_.data()) / sizeof(double) % 8;
-    return values_.data() + (8 - misalignment) + cube * stride_;
-  }
-
- private:
-  int stride_;
-  std::vector<double> values_;
-};
 
 /// The columns and levels of the element in hand.
 struct Sites {
@@ -155,24 +140,10 @@ class ElementOperator {
   std::int64_t first_point() const { return sites_.element * n_ * n_ * n_; }
   const Part* parts() const { return operands_.parts + sites_.element * parts_per_element; }
 
-  /// Asks for one face and a sixth of the interior: where this element's result goes, and where the
-  /// next one's input is. Spread over the six contractions, the misses overlap with arithmetic.
   HWY_INLINE void prefetch(int face) const {
     if (operands_.parts == nullptr) return;
-    const int inner = n_ - 2;
-    const int share = inner * inner * inner / 6;
     const Part* next = operands_.parts + next_element_ * parts_per_element;
-    const Part own = parts()[face_part(face)];
-    prefetch_run(operands_.in + next[face_part(face)].node(), inner * inner);
-    prefetch_run(own.owns() ? operands_.out + own.node() : operands_.copies + own.copy(),
-                 inner * inner);
-    prefetch_run(operands_.in + next[interior_part].node() + face * share, share);
-    prefetch_run(operands_.out + parts()[interior_part].node() + face * share, share);
-  }
-
-  /// GCC drops calls to a function that only prefetches, unless it inlines them first.
-  HWY_INLINE static void prefetch_run(const double* first, int count) {
-    for (int index = 0; index < count; index += 8) __builtin_prefetch(first + index);
+    simd::Prefetcher{n_, parts(), next, operands_.in, operands_.out, operands_.copies}.sixth(face);
   }
 
   /// Fills cubes 0 to 2, and returns the element's input.
@@ -213,7 +184,7 @@ class ElementOperator {
   simd::Contractions contract_ = simd::contractions_for(n_);
   simd::Moves moves_ = simd::moves_for(n_);
   Sites sites_{n_};
-  Cubes cubes_{n_ * n_ * n_};
+  simd::Cubes cubes_{n_ * n_ * n_};
 };
 
 void run_slots(const ElementJob& job, const AnyForm& form, std::int64_t begin, std::int64_t end) {

@@ -16,11 +16,17 @@ template <class Side>
   scatter_element(Side{}, parts, cube, nodes, copies);
 }
 
+template <class Side>
+[[gnu::flatten]] void add(const Part* parts, const double* cube, double* nodes, double* copies) {
+  scatter_adding(Side{}, parts, cube, nodes, copies);
+}
+
 }  // namespace
 
 Moves moves_for(int side) {
   Moves moves{};
-  dispatch_side(side, [&]<class Side>(Side /*n*/) { moves = {gather<Side>, scatter<Side>}; });
+  dispatch_side(side,
+                [&]<class Side>(Side /*n*/) { moves = {gather<Side>, scatter<Side>, add<Side>}; });
   return moves;
 }
 

@@ -45,6 +45,13 @@ struct Pack {
     for (int lane = 0; lane < lanes; ++lane) values[lane] = source[lane * stride];
     return {Raw(), hn::LoadU(Tag(), values)};
   }
+
+  /// From the upper halves of doubles.
+  static Pack load_widened(const std::uint32_t* source) {
+    const auto halves = hn::LoadU(hn::Rebind<std::uint32_t, Tag>(), source);
+    const auto words = hn::PromoteTo(hn::RebindToUnsigned<Tag>(), halves);
+    return {Raw(), hn::BitCast(Tag(), hn::ShiftLeft<32>(words))};
+  }
 };
 
 template <int lanes>
@@ -82,6 +89,16 @@ Pack<lanes> mul_sub(const Pack<lanes>& a, const Pack<lanes>& b, const Pack<lanes
 template <int lanes>
 Pack<lanes> neg_mul_add(const Pack<lanes>& a, const Pack<lanes>& b, const Pack<lanes>& c) {
   return {{}, hn::NegMulAdd(a.vector, b.vector, c.vector)};
+}
+
+template <int lanes>
+Pack<lanes> magnitude(const Pack<lanes>& value) {
+  return {{}, hn::Abs(value.vector)};
+}
+template <int lanes>
+Pack<lanes> zero_where_zero(const Pack<lanes>& condition, const Pack<lanes>& value) {
+  const auto zero = hn::Zero(typename Pack<lanes>::Tag());
+  return {{}, hn::IfThenZeroElse(hn::Eq(condition.vector, zero), value.vector)};
 }
 
 using internal::mul_add;

@@ -20,6 +20,7 @@ Contractions contractions_for(int side);
 struct Moves {
   void (*gather)(const Part* parts, const double* nodes, double* cube);
   void (*scatter)(const Part* parts, const double* cube, double* nodes, double* copies);
+  void (*scatter_adding)(const Part* parts, const double* cube, double* nodes, double* copies);
 };
 
 Moves moves_for(int side);

@@ -1,0 +1,106 @@
+// Time to solution with the default settings, on the Kershaw benchmark.
+#include "multigrid_benchmarks.hpp"
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+
+#include <lockstep/solver.hpp>
+
+#include "runtime/buffer.hpp"
+#include "workload.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+using internal::Buffer;
+
+constexpr int order = 7;
+constexpr int standard_elements = 20;
+
+struct Timed {
+  double seconds;
+  int iterations;
+};
+
+/// From a zero start, through a Solver that is already set up, on arrays in the backend's memory.
+Timed time_solve(int side, double epsilon, const SolveOptions& options, int runs) {
+  const Space space(kershaw_mesh(side, epsilon), order);
+  const ProblemArrays arrays(space, kershaw_problem());
+  Solver solver(space, arrays.helmholtz(), options);
+  const auto load = Buffer<double>::copy_of(solver.execution(), arrays.load);
+  Buffer<double> u(solver.execution(), load.size());
+  Convergence convergence;
+  const auto solve_once = [&] {
+    u.clear();
+    convergence = solver.solve(u.span(), load.span(), Load::assembled);
+    double first = 0;
+    u.download({&first, 1});  // Waits for the last kernel.
+  };
+  const double seconds = median_seconds(solve_once, runs);
+  if (!convergence.converged) throw Error("the solve did not converge");
+  return {seconds, convergence.iterations};
+}
+
+Result on_gpu(double epsilon) {
+  const Timed timed = time_solve(standard_elements, epsilon, {.execution = {Backend::cuda}}, 5);
+  return {timed.seconds, "s", fmt::format("none; {} iterations", timed.iterations), {}, true};
+}
+
+Result against_jacobi(Backend backend) {
+  const Timed multigrid = time_solve(standard_elements, 0.3, {.execution = {backend}}, 1);
+  const Timed jacobi =
+      time_solve(standard_elements, 0.3,
+                 {.execution = {backend}, .preconditioner = Preconditioner::jacobi}, 1);
+  return {
+      multigrid.seconds, "s",
+      fmt::format("Jacobi-CG, {} iterations against {}", jacobi.iterations, multigrid.iterations),
+      jacobi.seconds, true};
+}
+
+/// From the mesh to a solver that is ready.
+Result setup_time() {
+  const Mesh mesh = kershaw_mesh(standard_elements, 0.3);
+  const auto set_up = [&] { solve(Space(mesh, order), kershaw_problem(), {.max_iterations = 0}); };
+  return {median_seconds(set_up, 3), "s", "", {}, true};
+}
+
+Result growth_of_iterations() {
+  const auto count = [](int side) {
+    return solve(Space(kershaw_mesh(side, 0.3), order), kershaw_problem()).iterations;
+  };
+  const int small = count(12);
+  const int large = count(36);
+  return {100.0 * (large - small) / small,
+          "%",
+          fmt::format("none; {} iterations on 12^3, {} on 36^3", small, large),
+          {},
+          true};
+}
+
+Result hundred_million_unknowns() {
+  const Solution solution =
+      solve(Space(kershaw_mesh(67, 0.3), order), kershaw_problem(), {.execution = {Backend::cuda}});
+  if (!solution.converged) throw Error("the solve did not converge");
+  return {solution.solve_seconds,
+          "s",
+          fmt::format("none; {} unknowns, {} iterations, {:.1f} s of set-up",
+                      solution.space.node_count(), solution.iterations, solution.setup_seconds),
+          {},
+          true};
+}
+
+}  // namespace
+
+std::vector<Benchmark> multigrid_benchmarks() {
+  return {{"kershaw.solve", true, [] { return on_gpu(0.3); }},
+          {"kershaw.solve.uniform", true, [] { return on_gpu(1); }},
+          {"kershaw.solve.hard", true, [] { return on_gpu(0.05); }},
+          {"kershaw.setup", true, setup_time},
+          {"kershaw.jacobi", true, [] { return against_jacobi(Backend::cuda); }},
+          {"kershaw.growth", true, growth_of_iterations},
+          {"kershaw.large", true, hundred_million_unknowns},
+          {"kershaw.cpu", false, [] { return against_jacobi(Backend::cpu); }}};
+}
+
+}  // namespace lockstep::bench

@@ -1,0 +1,70 @@
+#include "solve/multigrid/algebraic.hpp"
+
+#include "solve/multigrid/aggregation.hpp"
+#include "solve/multigrid/chebyshev.hpp"
+
+namespace lockstep::internal {
+
+AlgebraicMultigrid::AlgebraicMultigrid(SparseMatrix matrix, const Execution& execution) {
+  constexpr std::int32_t most_rows_to_invert = 300;
+  constexpr double lowest_share = 0.15;
+  const int threads = execution.threads;
+  const auto new_vector = [&] { return Buffer<double>(execution, matrix.rows()); };
+  while (matrix.rows() > most_rows_to_invert) {
+    const std::vector<double> weights = jacobi_weights(matrix);
+    const SparseMatrix prolongation = aggregation_prolongator(matrix, threads);
+    const SparseMatrix restriction = prolongation.transposed();
+    tiers_.push_back(
+        {.b = new_vector(),
+         .x = new_vector(),
+         .matrix = store(matrix, execution),
+         .spare = new_vector(),
+         .weights = Buffer<double>::copy_of(execution, weights),
+         .steps = chebyshev_steps(2, largest_eigenvalue(matrix, weights, threads), lowest_share),
+         .restriction = store(restriction, execution),
+         .prolongation = store(prolongation, execution)});
+    matrix = product(restriction, product(matrix, prolongation, threads), threads);
+  }
+  tiers_.push_back({new_vector(), new_vector(), store(inverse(matrix), execution)});
+}
+
+StoredMatrix AlgebraicMultigrid::store(const SparseMatrix& matrix, const Execution& execution) {
+  entries_ += std::ssize(matrix.values);
+  return {matrix, execution};
+}
+
+void AlgebraicMultigrid::run(const Execution& on) const {
+  cycle(on, 0, true);
+  // A second cycle costs little beside the higher orders, and keeps large meshes from needing more
+  // of those.
+  if (tiers_.size() > 1) cycle(on, 0, false);
+}
+
+void AlgebraicMultigrid::cycle(const Execution& on, std::size_t depth, bool from_zero) const {
+  const Tier& tier = tiers_[depth];
+  double* const x = tier.x.data();
+  if (depth + 1 == tiers_.size()) {
+    return run_sparse(on, {.out = x, .matrix = tier.matrix.view(), .x = tier.b.data()});
+  }
+  const Tier& below = tiers_[depth + 1];
+  double* const residual = tier.spare.data();
+  smooth(on, tier, from_zero);
+  run_sparse(
+      on, {.out = residual, .step = -1, .matrix = tier.matrix.view(), .x = x, .b = tier.b.data()});
+  run_sparse(on, {.out = below.b.data(), .matrix = tier.restriction.view(), .x = residual});
+  cycle(on, depth + 1, true);
+  run_sparse(on, {.out = x, .base = x, .matrix = tier.prolongation.view(), .x = below.x.data()});
+  smooth(on, tier, false);
+}
+
+/// Two steps, there and back, as none can work in place.
+void AlgebraicMultigrid::smooth(const Execution& on, const Tier& tier, bool from_zero) {
+  const auto step = [&](double length, const double* from, double* to) {
+    run_sparse(on,
+               {to, from, -length, tier.weights.data(), tier.matrix.view(), from, tier.b.data()});
+  };
+  step(tier.steps[0], from_zero ? nullptr : tier.x.data(), tier.spare.data());
+  step(tier.steps[1], tier.spare.data(), tier.x.data());
+}
+
+}  // namespace lockstep::internal

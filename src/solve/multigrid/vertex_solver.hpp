@@ -1,0 +1,34 @@
+// The solve at order 1. Every rank builds the whole matrix, with its rows in the order of the
+// elements that own them, and solves with all of it. So the partition changes nothing.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solve/multigrid/algebraic.hpp"
+#include "solve/operator_level.hpp"
+
+namespace lockstep::internal {
+
+/// All calls are collective.
+class VertexSolver {
+ public:
+  VertexSolver(const HostOperator& host, OperatorLevel level);
+
+  /// On node vectors of the level. x is 0 at fixed nodes.
+  void solve(const Execution& on, const double* b, double* x) const;
+
+ private:
+  const double* gather_from_all_ranks(const Execution& on, const double* b) const;
+
+  OperatorLevel level_;
+  /// All ranks' own nodes, rank after rank: where each rank's begin, and room for their values.
+  std::vector<std::int64_t> offsets_;
+  Buffer<double> gathered_on_host_;
+  Buffer<double> gathered_;
+  StoredMatrix rows_from_gathered_;
+  StoredMatrix nodes_from_rows_;
+  std::optional<AlgebraicMultigrid> algebraic_;
+};
+
+}  // namespace lockstep::internal

@@ -1,0 +1,107 @@
+#include "solve/node_solver.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include <lockstep/error.hpp>
+
+#include "exchange/failure.hpp"
+#include "solve/jacobi_cg.hpp"
+#include "solve/memory_need.hpp"
+#include "solve/preconditioned_cg.hpp"
+#include "solve/refinement.hpp"
+
+namespace lockstep::internal {
+namespace {
+
+/// Unless the caller names a number, a small problem gets only the threads that it can keep busy.
+Execution resolve_for(const Space& space, const Execution& wanted) {
+  constexpr std::int64_t points_worth_a_thread = 20'000;
+  Execution execution = space.data().resolve(wanted);
+  if (wanted.threads == 0 && execution.backend != Backend::emulate) {
+    const std::int64_t points = space.element_count() * space.points_per_element();
+    execution.threads =
+        std::clamp<std::int64_t>(points / points_worth_a_thread, 1, execution.threads);
+  }
+  return execution;
+}
+
+}  // namespace
+
+void check_stopping(const Stopping& stopping) {
+  const auto check = [](const char* name, double value) {
+    if (value >= 0 && std::isfinite(value)) return;
+    throw InputError(fmt::format("{} must be finite and not negative, not {}", name, value));
+  };
+  check("the tolerance", stopping.tolerance);
+  check("the absolute tolerance", stopping.absolute_tolerance);
+  check("the limit on iterations", stopping.max_iterations);
+}
+
+Execution prepare_to_solve(const Space& space, const SolveOptions& options,
+                           int coefficient_arrays) {
+  Execution execution;
+  together(space.ranks(), [&] {
+    check_stopping(options.stopping());
+    if (space.total_element_count() == 0) throw InputError("the mesh has no elements");
+    execution = resolve_for(space, options.execution);
+    check_memory(space, execution,
+                 bytes_to_solve(space, options.preconditioner, coefficient_arrays));
+  });
+  return execution;
+}
+
+NodeSolver::NodeSolver(const HostOperator& host, const SolveOptions& options,
+                       const Execution& resolved)
+    : NodeSolver(host, measure_operator(host, resolved.threads), options, resolved) {}
+
+NodeSolver::NodeSolver(const HostOperator& host, const OperatorSizes& sizes,
+                       const SolveOptions& options, const Execution& resolved)
+    : level_(host, sizes.diagonal, resolved), floating_(host, level_) {
+  if (options.preconditioner == Preconditioner::multigrid) {
+    cycle_.emplace(host, sizes, level_, options.smoother);
+  }
+  make_krylov();
+}
+
+void NodeSolver::make_krylov() {
+  krylov_.reset();
+  if (!cycle_) {
+    krylov_ = std::make_unique<JacobiCg>(level_);
+    return;
+  }
+  krylov_ = std::make_unique<PreconditionedCg>(level_, cycle_->input(), cycle_->output(),
+                                               [&cycle = *cycle_] { cycle.run(); });
+}
+
+void NodeSolver::set_coefficients(const HostOperator& host, bool refresh_preconditioner) {
+  if (refresh_preconditioner) {
+    const OperatorSizes sizes = measure_operator(host, level_.execution().threads);
+    level_.set_coefficients(host);
+    level_.set_diagonal(sizes.diagonal);
+    if (cycle_) cycle_->refresh(host, sizes, level_);
+  } else {
+    level_.set_coefficients(host);
+  }
+  floating_ = FloatingPieces(host, level_);
+  make_krylov();
+}
+
+Convergence NodeSolver::solve(double* load, double* u, bool has_guess, const Stopping& stopping) {
+  floating_.balance(load);
+  return Refinement{level_, floating_, *krylov_, stopping, load, u}.run(has_guess);
+}
+
+const double* NodeSolver::precondition() {
+  double* const masked = cycle_ ? cycle_->input().data() : krylov_->solution();
+  level_.update(
+      level_.execution(),
+      {.out = masked, .term = level_.scratch(), .diagonal = level_.diagonal(), .divide = !cycle_});
+  if (!cycle_) return masked;
+  cycle_->run();
+  return cycle_->output().data();
+}
+
+}  // namespace lockstep::internal

@@ -1,0 +1,50 @@
+// A solver that is set up for one operator, and works on node vectors in the backend's memory.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include <lockstep/solve.hpp>
+
+#include "solve/floating_pieces.hpp"
+#include "solve/krylov.hpp"
+#include "solve/multigrid/cycle.hpp"
+
+namespace lockstep::internal {
+
+/// Throws InputError for a tolerance or a limit that makes no sense.
+void check_stopping(const Stopping& stopping);
+
+/// Collective. Checks the options, settles the execution, and refuses a solve that cannot fit into
+/// the backend's memory, saying how much it needs.
+Execution prepare_to_solve(const Space& space, const SolveOptions& options, int coefficient_arrays);
+
+/// All calls are collective.
+class NodeSolver {
+ public:
+  NodeSolver(const HostOperator& host, const SolveOptions& options, const Execution& resolved);
+
+  /// `host` may differ from the first in its coefficients alone.
+  void set_coefficients(const HostOperator& host, bool refresh_preconditioner);
+
+  /// Removes any imbalance from `load`. `u` holds the fixed values, and a guess or zeros elsewhere.
+  Convergence solve(double* load, double* u, bool has_guess, const Stopping& stopping);
+
+  /// Applies the preconditioner to the level's scratch, and returns where the result is.
+  const double* precondition();
+
+  const OperatorLevel& level() const { return level_; }
+  const FloatingPieces& floating() const { return floating_; }
+
+ private:
+  NodeSolver(const HostOperator& host, const OperatorSizes& sizes, const SolveOptions& options,
+             const Execution& resolved);
+  void make_krylov();
+
+  OperatorLevel level_;
+  FloatingPieces floating_;
+  std::optional<Cycle> cycle_;
+  std::unique_ptr<Krylov> krylov_;
+};
+
+}  // namespace lockstep::internal

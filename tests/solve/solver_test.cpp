@@ -1,0 +1,229 @@
+// The reusable solver, used as a flow code would use it.
+#include <gmock/gmock.h>
+
+#include <lockstep/error.hpp>
+#include <lockstep/formula.hpp>
+#include <lockstep/solver.hpp>
+
+#include "solve/allocations.hpp"
+#include "support/backends.hpp"
+#include "support/ranks.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using enum BoundaryCondition::Kind;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+using Values = std::vector<double>;
+
+const Execution one_core{Backend::cpu, 1};
+
+double largest_difference(const Values& left, const Values& right) {
+  double largest = 0;
+  for (std::size_t point = 0; point < left.size(); ++point) {
+    largest = std::max(largest, std::abs(left[point] - right[point]));
+  }
+  return largest;
+}
+
+/// A known continuous u, and the unassembled load that the element operator makes of it.
+struct Manufactured {
+  Space space;
+  Values exact = at_points(node_values(space, Formula("sin(2*x) * cos(y) + z")));
+  Values diffusivity = local_values(space, Formula("1 + x*y"));
+  Values mask = local_values(space, Formula("x > 1e-9"));
+
+  Values at_points(const Values& nodes) const {
+    Values values;
+    for (const std::int32_t node : local_nodes(space)) values.push_back(nodes[node]);
+    return values;
+  }
+
+  Values load(const PointwiseCoefficient& a, const PointwiseCoefficient& c) const {
+    Values result(exact.size());
+    Operators(space, one_core).helmholtz(result, exact, a, c);
+    return result;
+  }
+
+  Values start() const {
+    Values u = exact;
+    for (std::size_t point = 0; point < u.size(); ++point) u[point] *= 1 - mask[point];
+    return u;
+  }
+};
+
+class ReusableSolver : public EveryWay {};
+LOCKSTEP_TEST_EVERY_WAY(ReusableSolver);
+
+TEST_P(ReusableSolver, RecoversAFieldWithTheReferenceBits) {
+  const Manufactured known{Space(mixed_mesh(), 4)};
+  const Values load = known.load(known.diffusivity, 2.0);
+  const auto solve_with = [&](const Execution& execution) {
+    Solver solver(known.space, {known.diffusivity, 2.0, known.mask},
+                  {.tolerance = 1e-11, .execution = execution});
+    Values u = known.start();
+    EXPECT_TRUE(solver.solve(u, load).converged);
+    Values z = load;
+    solver.precondition(z, z);
+    return std::pair(u, z);
+  };
+  const auto got = solve_with(execution());
+  const auto wanted = solve_with(reference_execution);
+  EXPECT_LT(largest_difference(got.first, known.exact), 1e-9);
+  EXPECT_TRUE(same_bits(got.first, wanted.first));
+  EXPECT_TRUE(same_bits(got.second, wanted.second));
+}
+
+TEST_P(ReusableSolver, AllocatesNothingInASolve) {
+  if (execution().backend == Backend::emulate) GTEST_SKIP() << "the host executor allocates";
+  const Manufactured known{Space(mixed_mesh(), 4)};
+  const Values load = known.load(1.0, 0.0);
+  for (const Preconditioner preconditioner : {Preconditioner::multigrid, Preconditioner::jacobi}) {
+    for (const ConstField mask : {ConstField(known.mask), ConstField()}) {
+      Solver solver(known.space, {.mask = mask},
+                    {.execution = execution(), .preconditioner = preconditioner});
+      Values u = known.start();
+      Values again = u;
+      solver.solve(u, load);
+      const std::int64_t before = allocations_so_far();
+      solver.solve(again, load);
+      solver.precondition(u, load);
+      EXPECT_EQ(allocations_so_far(), before);
+    }
+  }
+}
+
+TEST(Solver, GivesTheBitsOfSolveForTheSameProblem) {
+  const Space space(mixed_mesh(), 5);
+  const Problem problem{.source = Formula("x - y"),
+                        .diffusivity = Formula("1 + z"),
+                        .boundary = {{dirichlet, "xmin", Formula("y")}, {neumann, "ymax", 1.0}}};
+  ProblemArrays arrays(space, problem);
+  Solver solver(space, arrays.helmholtz(), {.execution = one_core});
+  const Convergence got = solver.solve(arrays.u, arrays.load, Load::assembled);
+  const Solution wanted = solve(space, problem);
+  EXPECT_EQ(got.iterations, wanted.iterations);
+  EXPECT_EQ(got.initial_residual, wanted.initial_residual);
+  EXPECT_TRUE(same_bits(
+      arrays.u, Manufactured{space}.at_points({wanted.nodes().begin(), wanted.nodes().end()})));
+}
+
+TEST(Solver, AGoodGuessSavesIterationsAndLeavesTheTargetAlone) {
+  const Manufactured known{Space(kershaw_mesh(3, 0.5), 4)};
+  const Values load = known.load(1.0, 0.0);
+  Solver solver(known.space, {.mask = known.mask}, {.tolerance = 1e-5});
+  Values u = known.start();
+  const Convergence rough = solver.solve(u, load);
+  EXPECT_EQ(solver.solve(u, load).iterations, 0);
+
+  solver.set_stopping({.tolerance = 1e-9});
+  const Convergence continued = solver.solve(u, load);
+  u = known.start();
+  const Convergence afresh = solver.solve(u, load);
+  EXPECT_EQ(continued.initial_residual, rough.initial_residual);
+  EXPECT_LE(continued.residual, 1e-9 * rough.initial_residual);
+  EXPECT_LT(continued.iterations, afresh.iterations);
+}
+
+TEST(Solver, TakesNewCoefficients) {
+  const Manufactured known{Space(mixed_mesh(), 5)};
+  const Values load = known.load(known.diffusivity, 30.0);
+  for (const Preconditioner preconditioner : {Preconditioner::multigrid, Preconditioner::jacobi}) {
+    // With no mask the first operator is singular, and the second is not.
+    const SolveOptions options{
+        .tolerance = 1e-11, .execution = one_core, .preconditioner = preconditioner};
+    const auto solution_from = [&](Solver& solver) {
+      Values u(load.size());
+      EXPECT_TRUE(solver.solve(u, load).converged);
+      return u;
+    };
+    Solver changed(known.space, {}, options);
+    changed.set_coefficients(known.diffusivity, 30.0, Refresh::operator_only);
+    EXPECT_LT(largest_difference(solution_from(changed), known.exact), 1e-8);
+    changed.set_coefficients(known.diffusivity, 30.0);
+    Solver fresh(known.space, {known.diffusivity, 30.0}, options);
+    EXPECT_TRUE(same_bits(solution_from(changed), solution_from(fresh)));
+  }
+}
+
+TEST(Solver, HonoursAMaskOfSinglePoints) {
+  Manufactured known{Space(mixed_mesh(), 7)};
+  for (const std::size_t point : {0, 3, 9, 73 + 512 * 5}) {
+    std::ranges::fill(known.mask, 1.0);
+    known.mask[point] = 0;
+    Values u = known.exact;
+    for (double& value : u) value = value == known.exact[point] ? value : 0.0;
+    const Convergence convergence = Solver(known.space, {.mask = known.mask}, {.tolerance = 1e-11})
+                                        .solve(u, known.load(1.0, 0.0));
+    EXPECT_LT(convergence.iterations, 40) << point;
+    EXPECT_LT(largest_difference(u, known.exact), 1e-7) << point;
+  }
+}
+
+TEST(Solver, OneCycleIsSymmetricAndPositive) {
+  const Manufactured known{Space(kershaw_mesh(8, 0.3), 3)};
+  const Values first = random_values(std::ssize(known.mask), 1);
+  const Values second = random_values(std::ssize(known.mask), 2);
+  for (const Smoother smoother : {Smoother::schwarz, Smoother::jacobi}) {
+    Solver solver(known.space, {known.diffusivity, 0.0, known.mask}, {.smoother = smoother});
+    Values of_first(first.size());
+    Values of_second(first.size());
+    solver.precondition(of_first, first);
+    solver.precondition(of_second, second);
+    const double energy = inner_product(first, of_first);
+    EXPECT_GT(energy, 0);
+    EXPECT_NEAR(inner_product(second, of_first), inner_product(first, of_second), 1e-13 * energy);
+    for (std::size_t point = 0; point < first.size(); ++point) {
+      ASSERT_TRUE(known.mask[point] != 0 || of_first[point] == 0);
+    }
+  }
+}
+
+TEST(Solver, GivesTheSameBitsOnTheCallersRanks) {
+  const Manufactured known{Space(mixed_mesh(), 4)};
+  const Values load = known.load(known.diffusivity, 0.0);
+  Values wanted = known.start();
+  Solver(known.space, {known.diffusivity, 0.0, known.mask}).solve(wanted, load);
+  const std::vector<std::vector<int>> elements{{7, 2, 11, 0, 5}, {}, {1, 3, 4, 10, 9, 8, 6}};
+  internal::run_ranks(3, [&](const Communicator& ranks) {
+    const auto own = [&](const Values& whole) {
+      Values values;
+      for (const int element : elements[ranks.rank()]) {
+        values.insert(values.end(), whole.begin() + 125 * element,
+                      whole.begin() + 125 * (element + 1));
+      }
+      return values;
+    };
+    const Space space(FlowCodeArrays(known.space, elements[ranks.rank()]).view(), ranks, 1);
+    Values u = own(known.start());
+    Solver(space, {own(known.diffusivity), 0.0, own(known.mask)}, {.execution = one_core})
+        .solve(u, own(load));
+    EXPECT_TRUE(same_bits(u, own(wanted)));
+  });
+}
+
+TEST(Solver, RefusesBadArraysByNameAndPlaceAndCarriesOn) {
+  const Manufactured known{Space(box_mesh(2, 1, 1), 1)};
+  Solver solver(known.space, {.mask = known.mask});
+  Values u = known.start();
+  Values bad(u.size(), 1.0);
+  bad[9] = NAN;
+  EXPECT_THAT([&] { solver.solve(u, bad); },
+              ThrowsMessage<InputError>(HasSubstr("the load is NaN at (1, 0, 0) in element 2")));
+  EXPECT_EQ(u, known.start());
+  bad[9] = -1;
+  EXPECT_THAT([&] { solver.set_coefficients(bad, 0.0); },
+              ThrowsMessage<InputError>(HasSubstr("the diffusivity is -1 at (1, 0, 0)")));
+  EXPECT_THAT([&] { solver.solve(u, Values(3)); },
+              ThrowsMessage<InputError>(HasSubstr("the load has 3 values, but needs 16")));
+  EXPECT_THROW(solver.set_stopping({.tolerance = -1}), InputError);
+  EXPECT_THROW(solver.set_coefficients(1e-300, 0.0), InputError);
+  EXPECT_THROW(Solver(known.space, {.mask = ConstField(bad).first(5)}), InputError);
+
+  EXPECT_TRUE(solver.solve(u, known.load(1.0, 0.0)).converged);
+  EXPECT_LT(largest_difference(u, known.exact), 1e-7);
+}
+
+}  // namespace
+}  // namespace lockstep::test
