@@ -19,7 +19,9 @@ set(LOCKSTEP_HAS_NVSHMEM OFF)
 if(LOCKSTEP_NVSHMEM AND LOCKSTEP_HAS_MPI AND LOCKSTEP_HAS_CUDA AND NVSHMEM_ARCHITECTURES)
   # NVIDIA's PyPI package has no CMake files, and only the versioned name of the shared library.
   file(GLOB in_venv ${PROJECT_SOURCE_DIR}/.venv/lib/*/site-packages/nvidia/nvshmem)
-  set(places ${NVSHMEM_HOME} $ENV{NVSHMEM_HOME} ${in_venv})
+  execute_process(COMMAND python3 -c "import nvidia.nvshmem as n; print(*n.__path__, sep=';')"
+    OUTPUT_VARIABLE in_python OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  set(places ${NVSHMEM_HOME} $ENV{NVSHMEM_HOME} ${in_venv} ${in_python})
   find_path(NVSHMEM_INCLUDE_DIR nvshmem.h HINTS ${places} PATH_SUFFIXES include)
   find_library(NVSHMEM_HOST_LIBRARY libnvshmem_host.so.3 HINTS ${places} PATH_SUFFIXES lib)
   find_library(NVSHMEM_DEVICE_LIBRARY libnvshmem_device.a HINTS ${places} PATH_SUFFIXES lib)

@@ -44,4 +44,6 @@ if(LOCKSTEP_HAS_NVSHMEM)
   set_target_properties(lockstep-nvshmem PROPERTIES
     CUDA_SEPARABLE_COMPILATION ON CUDA_RESOLVE_DEVICE_SYMBOLS ON
     CUDA_ARCHITECTURES "${NVSHMEM_ARCHITECTURES}")
+  # clang-tidy cannot parse NVSHMEM's headers.
+  set_target_properties(lockstep-nvshmem PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 endif()

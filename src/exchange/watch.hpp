@@ -67,7 +67,7 @@ class Watch {
   /// How a failed run ends.
   struct Ending {
     bool in_order = false;  ///< Whether all ranks came, and so can end MPI together.
-    bool speaks = false;  ///< True on one rank.
+    bool speaks = false;    ///< True on one rank.
   };
   /// Waits until every rank that still answers has called this, and picks one to report.
   Ending settle(const Failure& own);

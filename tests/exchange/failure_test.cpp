@@ -2,6 +2,7 @@
 #include "exchange/failure.hpp"
 
 #include <cmath>
+#include <latch>
 
 #include <dlfcn.h>
 
@@ -32,7 +33,7 @@ void expect_peer_error(int rank, const std::string& start, const std::function<v
 
 TEST(Together, GivesAllRanksTheLowestErrorAndGoesOn) {
   on_ranks({4}, [](const Communicator& ranks) {
-    if (ranks.size() < 3) return;
+    if (ranks.size() < 3) GTEST_SKIP() << "needs 3 ranks";
     const auto fail = [&] {
       if (ranks.rank() == 1) throw InputError("bad mesh");
       if (ranks.rank() == 2) throw DeviceError("no GPU");
@@ -51,7 +52,9 @@ TEST(Collectively, LeavesTheErrorOfAProcessAloneAsItIs) {
 
 TEST(Collectively, FreesTheOtherRanksFromTheirWaitsForGood) {
   const InProcessOptions no_deadline{.communicator = {.timeout_seconds = INFINITY}};
-  const auto work = [](const Communicator& ranks) {
+  std::latch connected(5);
+  const auto work = [&](const Communicator& ranks) {
+    connected.arrive_and_wait();
     const auto inner = [&] {
       if (ranks.rank() == 3) throw DeviceError("out of GPU memory");
       barrier(ranks);
@@ -61,8 +64,7 @@ TEST(Collectively, FreesTheOtherRanksFromTheirWaitsForGood) {
     EXPECT_THAT(message, testing::MatchesRegex(R"(out of GPU memory \(rank 3, round [0-9]+\))"));
     EXPECT_EQ(message_of<DeviceError>([&] { barrier(ranks); }), message);
   };
-  // A rank may hear of the error while it still makes its communicator.
-  message_of<DeviceError>([&] { run_ranks(5, work, no_deadline); });
+  run_ranks(5, work, no_deadline);
 }
 
 TEST(Communicator, TellsWhyARankGaveUp) {

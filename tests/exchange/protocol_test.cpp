@@ -115,6 +115,7 @@ struct NoReadyWait : HostLink {
 
 struct OneHalf : HostLink {
   using HostLink::HostLink;
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): that is the break.
   std::byte* half(std::uint64_t /*round*/) const { return HostLink::half(0); }
 };
 

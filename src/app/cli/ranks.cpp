@@ -1,9 +1,11 @@
 #include "app/cli/ranks.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <future>
 #include <optional>
 #include <thread>
@@ -28,15 +30,22 @@ using Command = std::function<ExitStatus(const Communicator&)>;
 /// Time enough for a launcher to end all ranks once one has failed.
 constexpr auto launcher_delay = 3s;
 
+std::optional<int> number_in_environment(const char* name) {
+  const char* text = std::getenv(name);
+  int number = 0;
+  if (text == nullptr) return std::nullopt;
+  if (std::from_chars(text, text + std::strlen(text), number).ec != std::errc())
+    return std::nullopt;
+  return number;
+}
+
 /// As Open MPI, PMIx, MPICH and srun tell it. A batch script has SLURM_PROCID too, but no step.
 std::optional<int> launched_rank() {
   for (const char* name : {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"}) {
-    if (const char* rank = std::getenv(name)) return std::atoi(rank);
+    if (const std::optional<int> rank = number_in_environment(name)) return rank;
   }
-  const char* tasks = std::getenv("SLURM_STEP_NUM_TASKS");
-  const char* rank = std::getenv("SLURM_PROCID");
-  if (tasks != nullptr && rank != nullptr && std::atoi(tasks) > 1) return std::atoi(rank);
-  return std::nullopt;
+  if (number_in_environment("SLURM_STEP_NUM_TASKS").value_or(1) == 1) return std::nullopt;
+  return number_in_environment("SLURM_PROCID");
 }
 
 void say(const char* message) { std::fprintf(stderr, "lockstep: %s\n", message); }

@@ -21,15 +21,16 @@ class Window : public SharedWindow {
     check(MPI_Info_create(&each_near_its_core));
     check(MPI_Info_set(each_near_its_core, "alloc_shared_noncontig", "true"));
     void* part = nullptr;
-    const int status = MPI_Win_allocate_shared(static_cast<MPI_Aint>(bytes + alignment), 1,
-                                               each_near_its_core, node, &part, &window_);
+    const int status =
+        MPI_Win_allocate_shared(static_cast<MPI_Aint>(bytes + alignment), 1, each_near_its_core,
+                                node, static_cast<void*>(&part), &window_);
     MPI_Info_free(&each_near_its_core);
     check(status);
 
     for (int member = 0; member < std::ssize(ranks); ++member) {
       MPI_Aint size = 0;
       int unit = 0;
-      check(MPI_Win_shared_query(window_, member, &size, &unit, &part));
+      check(MPI_Win_shared_query(window_, member, &size, &unit, static_cast<void*>(&part)));
       // Mappings start on pages, so every process skips the same bytes.
       const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(part) % alignment;
       parts_[ranks[member]] = static_cast<std::byte*>(part) + skipped;
