@@ -34,7 +34,9 @@ Recombine Surface{:}; Transfinite Volume{1};
 Periodic Surface{2} = {1} Translate{1, 0, 0};
 Physical Surface("lid") = {1, 2, 6}; Physical Volume(3) = {1};
 """
-PRISMS = SECTOR.replace("Recombine Surface{1};", "Extrude{0, 0, 1}{Surface{1}; Layers{1}; Recombine;}")
+PRISMS = SECTOR.replace(
+    "Recombine Surface{1};", "Extrude{0, 0, 1}{Surface{1}; Layers{1}; Recombine;}"
+)
 
 
 def save(target: str, outcome: str, name: str, content: bytes) -> None:

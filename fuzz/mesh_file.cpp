@@ -1,4 +1,4 @@
-// The target for each mesh reader: the build names the extension, and the corpus steers the content.
+// The target for each mesh reader. The build names the extension; the corpus steers the content.
 #include <lockstep/mesh.hpp>
 
 #include "support/scratch.hpp"

@@ -40,8 +40,8 @@ TEST(NodalGeometry, GivesBackItsPointsExactlyToASpaceOfItsOrder) {
 
 TEST(NodalGeometry, ReproducesAParabolaAtOtherNodes) {
   const Mesh mesh = mixed_mesh();
-  std::vector<double> nodes;
-  for (int i = 0; i < 19; ++i) nodes.push_back(std::cos(i));
+  std::vector<double> nodes(19);
+  for (int i = 0; i < 19; ++i) nodes[i] = std::cos(i);
   const auto expected = points_at(mesh, 2, nodes);
   for (const int order : {2, 7, 15}) {
     const auto points = points_at(as_points(mesh, order), 2, nodes);

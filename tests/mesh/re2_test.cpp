@@ -118,6 +118,19 @@ TEST_F(Re2, AFlatMeshIsOnePeriodicLayerCurvedAtEveryHeight) {
   }
 }
 
+TEST_F(Re2, AClockwiseQuadrilateralIsRepairedWithItsArc) {
+  file.dimension = 2;
+  file.curves = {{1, 4, {0.625}, "C"}};
+  const double expected = volume(load());
+  for (auto& corners : file.corners) {
+    for (Point& corner : corners) corner[1] = -corner[1];
+  }
+  file.curves[0].values[0] = -0.625;
+  EXPECT_EQ(load().mirrored_elements, (std::vector{0, 1}));
+  EXPECT_NEAR(volume(load()), expected, 1e-10);
+  EXPECT_EQ(count_nodes(load(), 3), 7 * 4 * 3);
+}
+
 TEST_F(Re2, SixSphereFacesMakeACubeABall) {
   const auto centred = [](const Point& p) {
     return Point{2 * p[0] - 1, 2 * p[1] - 1, 2 * p[2] - 1};

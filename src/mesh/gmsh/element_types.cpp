@@ -86,9 +86,9 @@ std::optional<ElementType> find_type(std::int64_t number) {
 /// their own, of an order that is lower by two.
 std::vector<Place> node_places(int dimension, int order) {
   if (order <= 0) return std::vector<Place>(order == 0 ? 1 : 0);
-  std::vector<Place> places;
+  std::vector<Place> places(1 << dimension);
   const auto corner_at = [&](int corner) { return walk({}, 0, corner, order); };
-  for (int corner = 0; corner < 1 << dimension; ++corner) places.push_back(corner_at(corner));
+  for (int corner = 0; corner < 1 << dimension; ++corner) places[corner] = corner_at(corner);
   for (const Edge& edge : dimension == 2 ? std::span<const Edge>(quad_edges) : hex_edges) {
     for (int step = 1; step < order; ++step) {
       places.push_back(walk(corner_at(edge[0]), edge[0], edge[1], step));
