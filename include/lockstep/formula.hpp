@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace lockstep {
 
@@ -13,11 +14,16 @@ class Formula {
  public:
   /// Throws an InputError that points at the mistake.
   explicit Formula(std::string text);
+  /// The formula may also use `names`, whose values the caller gives to `evaluate_with`.
+  Formula(std::string text, const std::vector<std::string>& names);
   Formula(double constant);
 
   const std::string& text() const { return text_; }
 
-  /// The value, if the formula mentions none of x, y and z.
+  /// The variables that the formula mentions, in the order in which it first does.
+  const std::vector<std::string>& variables() const { return variables_; }
+
+  /// The value, if the formula mentions no variable.
   std::optional<double> constant() const { return constant_; }
 
   /// Fills all of `out` from the first `out.size()` points. Many threads may call this at once.
@@ -25,10 +31,14 @@ class Formula {
   void evaluate(std::span<const double> x, std::span<const double> y, std::span<const double> z,
                 std::span<double> out) const;
 
+  /// The same, from one array for each of `variables()`.
+  void evaluate_with(std::span<const std::span<const double>> values, std::span<double> out) const;
+
  private:
   class ParserPool;
 
   std::string text_;
+  std::vector<std::string> variables_;
   std::optional<double> constant_;
   std::shared_ptr<ParserPool> parsers_;
 };

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <concepts>
+#include <cstdint>
 #include <functional>
 #include <optional>
 #include <span>
@@ -10,7 +11,17 @@
 #include <utility>
 #include <vector>
 
+#include <lockstep/error.hpp>
+#include <lockstep/space.hpp>
+
 namespace lockstep {
+
+/// Some or all points of one of this rank's elements.
+struct ElementPoints {
+  std::int64_t element = 0;
+  std::span<const int> indices;  ///< Within the element, r fastest; empty stands for all.
+  std::array<std::span<const double>, 3> position;
+};
 
 /// Data as a function of position: a number, a Formula, or a callable (x, y, z). Many threads call
 /// it at once. A solve repeats across machines only if it does, which rules out std::sin and such.
@@ -37,17 +48,32 @@ class SpatialFunction {
           }
         }) {}
 
+  /// Data that belong to the elements of one space, such as those of a Snapshot.
+  SpatialFunction(Space space, std::function<void(const ElementPoints&, std::span<double>)> values)
+      : space_(std::move(space)), on_element_(std::move(values)) {}
+
+  /// The space to which it is tied, if any.
+  const std::optional<Space>& space() const { return space_; }
+
   /// The value, if it is known to be the same everywhere.
   std::optional<double> constant() const { return constant_; }
 
   void evaluate(Values x, Values y, Values z, std::span<double> out) const {
+    if (space_) throw InputError("data on elements cannot be evaluated from positions alone");
     if (!constant_) return evaluate_(x, y, z, out);
     for (double& value : out) value = *constant_;
+  }
+
+  void evaluate_on(const ElementPoints& at, std::span<double> out) const {
+    if (space_) return on_element_(at, out);
+    evaluate(at.position[0], at.position[1], at.position[2], out);
   }
 
  private:
   std::optional<double> constant_;
   std::function<void(Values, Values, Values, std::span<double>)> evaluate_;
+  std::optional<Space> space_;
+  std::function<void(const ElementPoints&, std::span<double>)> on_element_;
 };
 
 struct BoundaryCondition {

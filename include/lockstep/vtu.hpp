@@ -1,21 +1,15 @@
 // Output for ParaView, VisIt and VTK.
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <span>
-#include <string>
 
+#include <lockstep/output.hpp>
 #include <lockstep/space.hpp>
 
 namespace lockstep {
 
-struct VtuField {
-  std::string name;
-  /// Gives the values at an element's points, r fastest. It is called twice for each element.
-  std::function<void(std::int64_t element, std::span<double> values)> element_values;
-};
+using VtuField = OutputField;
 
 /// Writes one Lagrange hexahedron for each element. `nodes` are the ascending points in [-1, 1] at
 /// which the fields are given along each axis.
@@ -32,7 +26,9 @@ void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<co
 void write_vtu(const std::filesystem::path& path, const Space& space,
                std::span<const VtuField> fields);
 
-/// Throws InputError if an output file cannot be made at `path`. Leaves nothing behind.
-void check_writable(const std::filesystem::path& path, const Communicator& ranks = {});
+/// Collective. The mesh to look at. For each label, the point array "label NAME" is 1 on its faces,
+/// and the cell array of that name counts them. The cell array `element` numbers the elements as
+/// messages do, and `shape` is 0, 1 or 2 for affine, trilinear or curved.
+void write_mesh_vtu(const std::filesystem::path& path, const Space& space);
 
 }  // namespace lockstep

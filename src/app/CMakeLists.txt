@@ -1,10 +1,22 @@
 target_sources(lockstep PRIVATE
   atomic_file.cpp
   element_file.cpp
+  field/geometry.cpp
+  field/header.cpp
+  field/names.cpp
+  field/on_mesh.cpp
+  field/reader.cpp
+  field/resampler.cpp
+  field/snapshot.cpp
+  field/space_with_geometry.cpp
+  field/writer.cpp
   formula.cpp
   formula_parser.cpp
   formula_syntax.cpp
   vtu.cpp
-  vtu_cell.cpp)
+  vtu_arrays.cpp
+  vtu_cell.cpp
+  xml_text.cpp)
 target_link_libraries(lockstep PRIVATE PkgConfig::muparser PkgConfig::sleef)
+add_subdirectory(case)
 add_subdirectory(cli)

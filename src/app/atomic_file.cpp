@@ -11,6 +11,7 @@
 #include <utility>
 
 #include <lockstep/error.hpp>
+#include <lockstep/output.hpp>
 
 #include "exchange/collectives.hpp"
 #include "exchange/failure.hpp"
@@ -76,9 +77,11 @@ void AtomicFile::create(const fs::path& path) {
     throw InputError(describe_failure(errno));
   }
 
-  for (int attempt = 0; !temporary_; ++attempt) {
+  // No name is used twice, as a slower rank may yet remove the last one.
+  static std::atomic<std::uint64_t> serial;
+  while (!temporary_) {
     const fs::path name =
-        target_.parent_path() / fmt::format(".lockstep-{}-{}.part", getpid(), attempt);
+        target_.parent_path() / fmt::format(".lockstep-{}-{}.part", getpid(), serial++);
     if (std::FILE* stream = std::fopen(name.c_str(), "wbx")) {
       std::fclose(stream);
       temporary_.emplace(name);
@@ -129,11 +132,19 @@ void AtomicFile::check_size_and_rename() {
     throw Error(fmt::format("cannot write {}: it holds {} of the {} bytes written", name_, size,
                             bytes_written_));
   }
+  // A private file stays private. Some file systems have no permissions, so this may fail.
+  if (const fs::file_status old = fs::status(target_, error); fs::exists(old)) {
+    fs::permissions(temporary, old.permissions() & fs::perms::all, error);
+  }
   if (std::rename(temporary.c_str(), target_.c_str()) != 0) throw Error(describe_failure(errno));
 }
 
 std::string AtomicFile::describe_failure(int error_number) const {
   return fmt::format("cannot write {}: {}", name_, std::generic_category().message(error_number));
+}
+
+void check_writable(const fs::path& path, const Communicator& ranks) {
+  const AtomicFile trial(path, ranks);
 }
 
 }  // namespace lockstep

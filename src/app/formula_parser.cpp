@@ -46,14 +46,15 @@ int read_number(const char* text, int* position, double* value) {
 
 }  // namespace
 
-FormulaParser::FormulaParser() {
+FormulaParser::FormulaParser(const std::vector<std::string>& variables)
+    : values_(variables.size()) {
   EnableBuiltInOprt(false);
   EnableOptimizer(false);
   AddValIdent(read_number);
   Init();
-  DefineVar("x", &x_);
-  DefineVar("y", &y_);
-  DefineVar("z", &z_);
+  for (std::size_t index = 0; index < variables.size(); ++index) {
+    DefineVar(variables[index], &values_[index]);
+  }
 }
 
 void FormulaParser::InitCharSets() {

@@ -2,7 +2,9 @@
 
 #include <muParserBase.h>
 
+#include <span>
 #include <string>
+#include <vector>
 
 namespace lockstep {
 
@@ -10,14 +12,15 @@ namespace lockstep {
 /// differ between machines and releases. One thread at a time may use it.
 class FormulaParser final : public mu::ParserBase {
  public:
-  FormulaParser();
+  explicit FormulaParser(const std::vector<std::string>& variables);
   FormulaParser(const FormulaParser&) = delete;  // The base class holds the variables' addresses.
   FormulaParser& operator=(const FormulaParser&) = delete;
 
-  double value_at(double x, double y, double z) {
-    x_ = x;
-    y_ = y;
-    z_ = z;
+  /// `arrays` has one for each variable.
+  double value_at(std::span<const std::span<const double>> arrays, std::size_t point) {
+    for (std::size_t index = 0; index < arrays.size(); ++index) {
+      values_[index] = arrays[index][point];
+    }
     return Eval();
   }
 
@@ -27,9 +30,7 @@ class FormulaParser final : public mu::ParserBase {
   void InitConst() override;
   void InitOprt() override;
 
-  double x_ = 0;
-  double y_ = 0;
-  double z_ = 0;
+  std::vector<double> values_;
 };
 
 }  // namespace lockstep

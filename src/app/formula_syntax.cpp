@@ -106,7 +106,7 @@ class SyntaxChecker {
     while (is_letter(text_[end]) || is_digit(text_[end])) ++end;
     std::string name = text_.substr(position_, end - position_);
     if (parser_.GetVar().contains(name)) {
-      result_.has_variables = true;
+      if (std::ranges::count(result_.variables, name) == 0) result_.variables.push_back(name);
     } else if (!parser_.GetConst().contains(name) && !parser_.GetFunDef().contains(name)) {
       fail(position_, fmt::format("unknown name '{}'", name),
            fmt::format("\nknown names: {}, {}\nknown functions: {}", list_names(parser_.GetVar()),

@@ -3,14 +3,15 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "app/formula_parser.hpp"
 
 namespace lockstep {
 
 struct CheckedFormula {
-  std::string text;  ///< In the form that muparser wants.
-  bool has_variables = false;
+  std::string text;                    ///< In the form that muparser wants.
+  std::vector<std::string> variables;  ///< Those that it mentions, each once.
 };
 
 /// Throws an InputError that shows `text` with a caret under the first mistake. `parser` supplies

@@ -12,7 +12,9 @@
 #include <lockstep/vtu.hpp>
 
 #include "app/element_file.hpp"
+#include "app/vtu_arrays.hpp"
 #include "app/vtu_cell.hpp"
+#include "app/xml_text.hpp"
 
 namespace lockstep {
 namespace {
@@ -20,27 +22,6 @@ namespace {
 static_assert(std::endian::native == std::endian::little, "numbers are written as they are stored");
 
 constexpr std::uint8_t vtk_lagrange_hexahedron = 72;
-
-/// One array of the file, which is made an element at a time.
-struct DataArray {
-  std::string section;
-  std::string name;
-  std::string type;
-  int components = 1;
-  std::int64_t element_bytes = 0;
-  std::function<void(std::int64_t element, AtomicFile& file)> write_element;
-};
-
-std::string escape_xml(std::string_view text) {
-  std::string escaped;
-  for (const char letter : text) {
-    const bool is_markup = std::string_view("<>&\"").find(letter) != std::string_view::npos;
-    const bool is_control = static_cast<unsigned char>(letter) < ' ';
-    escaped +=
-        is_markup ? fmt::format("&#{};", int{letter}) : std::string(1, is_control ? ' ' : letter);
-  }
-  return escaped;
-}
 
 DataArray points_array(const Mesh& mesh, const LagrangeCell& cell) {
   const std::size_t count = cell.point_count();
@@ -124,7 +105,8 @@ std::string xml_header(const std::vector<DataArray>& arrays, std::int64_t cells,
 }
 
 void write_cells(const std::filesystem::path& path, const Mesh& mesh, const ElementPlaces& elements,
-                 std::span<const double> nodes, std::span<const VtuField> fields) {
+                 std::span<const double> nodes, std::span<const VtuField> fields,
+                 const std::vector<DataArray>& more = {}) {
   const StrictFloatMode mode;
   if (nodes.size() < 2 || std::ranges::adjacent_find(nodes, std::greater_equal{}) != nodes.end()) {
     throw InputError("write_vtu: at least two nodes are needed, in ascending order");
@@ -140,6 +122,7 @@ void write_cells(const std::filesystem::path& path, const Mesh& mesh, const Elem
     add_cell_arrays<std::int64_t>(cell, elements.places, arrays);
   }
   for (const VtuField& field : fields) add_field_arrays(field, cell, arrays);
+  arrays.insert(arrays.end(), more.begin(), more.end());
 
   std::vector<FileSection> sections{{xml_header(arrays, cells, points)}};
   for (const DataArray& array : arrays) {
@@ -162,8 +145,9 @@ void write_vtu(const std::filesystem::path& path, const Space& space,
   write_cells(path, space.mesh(), ElementPlaces::of(space), space.reference_points(), fields);
 }
 
-void check_writable(const std::filesystem::path& path, const Communicator& ranks) {
-  const AtomicFile trial(path, ranks);
+void write_mesh_vtu(const std::filesystem::path& path, const Space& space) {
+  write_cells(path, space.mesh(), ElementPlaces::of(space), space.reference_points(), {},
+              mesh_arrays(space));
 }
 
 }  // namespace lockstep

@@ -44,9 +44,13 @@ void check(const Datum& datum, std::int64_t element, const Coordinates& at,
   }
 }
 
-void evaluate(const Datum& datum, std::int64_t element, const Coordinates& at,
-              std::span<double> values) {
-  datum.function.evaluate(at[0], at[1], at[2], values);
+void evaluate(const Datum& datum, std::int64_t element, std::span<const int> indices,
+              const Coordinates& at, std::span<double> values) {
+  const std::optional<Space>& tied_to = datum.function.space();
+  if (tied_to && &tied_to->data() != &datum.space) {
+    throw InputError(datum.name + " belongs to another space");
+  }
+  datum.function.evaluate_on({element, indices, {at[0], at[1], at[2]}}, values);
   check(datum, element, at, values);
 }
 
@@ -74,7 +78,7 @@ void Datum::sample(std::int64_t element, ElementGeometry& geometry,
     return;
   }
   geometry.locate(element);
-  evaluate(*this, element, geometry.position, values);
+  evaluate(*this, element, {}, geometry.position, values);
 }
 
 std::vector<double> Datum::sample_at(std::int64_t element, ElementGeometry& geometry,
@@ -85,7 +89,7 @@ std::vector<double> Datum::sample_at(std::int64_t element, ElementGeometry& geom
     for (const int point : points) chosen[axis].push_back(geometry.position[axis][point]);
   }
   std::vector<double> values(points.size());
-  evaluate(*this, element, chosen, values);
+  evaluate(*this, element, points, chosen, values);
   return values;
 }
 

@@ -1,0 +1,23 @@
+// What the writers of all output files share.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <span>
+#include <string>
+
+#include <lockstep/communicator.hpp>
+
+namespace lockstep {
+
+struct OutputField {
+  std::string name;
+  /// Gives the values at an element's points, r fastest. It may be called twice for each element.
+  std::function<void(std::int64_t element, std::span<double> values)> element_values;
+};
+
+/// Throws InputError if an output file cannot be made at `path`. Leaves nothing behind.
+void check_writable(const std::filesystem::path& path, const Communicator& ranks = {});
+
+}  // namespace lockstep

@@ -1,0 +1,22 @@
+// The steps of `set_geometry`, for ranks that each take a part of the mesh.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+
+#include <lockstep/field_file.hpp>
+
+namespace lockstep::field {
+
+/// `places` are those of `part`'s elements in the whole mesh.
+void take_coordinates(const FieldFile& file, Mesh& part, std::span<const std::int64_t> places);
+
+/// Throws InputError if corners that are one vertex have come apart.
+void check_joined(const FieldFile& file, const Mesh& whole);
+
+inline std::string name_with_geometry(const Mesh& mesh, const FieldFile& file) {
+  return mesh.name + " with the coordinates of " + file.name();
+}
+
+}  // namespace lockstep::field

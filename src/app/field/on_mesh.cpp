@@ -1,0 +1,77 @@
+#include "app/field/on_mesh.hpp"
+
+#include <fmt/core.h>
+
+#include <lockstep/error.hpp>
+#include <lockstep/mesh/nodal.hpp>
+
+#include "mesh/points.hpp"
+
+namespace lockstep::field {
+
+void check_counts(const FieldFile& file, const Mesh& part, std::int64_t total_elements) {
+  if (file.element_count() == total_elements && file.dimension() >= part.dimension) return;
+  throw InputError(
+      fmt::format("{}: it has {} elements in {}-D, but {} has {} in {}-D; give the mesh that the "
+                  "field was computed on",
+                  file.name(), file.element_count(), file.dimension(), part.name, total_elements,
+                  part.dimension));
+}
+
+std::vector<double> read_for(const FieldFile& file, std::string_view field, const Mesh& part,
+                             std::span<const std::int64_t> places) {
+  std::vector<double> values = file.read(field, places);
+  const std::int64_t points = file.points_per_element();
+  for (const std::int32_t element : part.mirrored_elements) {
+    mirror_if_repaired(part, element, file.order() + 1,
+                       std::span(values).subspan(element * points, points));
+  }
+  return values;
+}
+
+double tolerance(const FieldFile& file, const std::array<Point, 8>& corners, double of_size) {
+  double size = 0;
+  double magnitude = 0;
+  for (const Point& corner : std::span(corners).first(1 << file.dimension())) {
+    size = std::max(size, distance(corner, corners[0]));
+    magnitude = std::max(magnitude, length(corner));
+  }
+  return of_size * size + (file.is_single_precision() ? 3e-7 : 1e-14) * magnitude;
+}
+
+void check_coordinates(const FieldFile& file, const Mesh& part,
+                       std::span<const std::int64_t> places) {
+  if (!file.has("x")) return;
+  // Codes round their meshes and blend their curves a little differently.
+  constexpr double of_size = 1e-4;
+  constexpr std::array names{"x", "y", "z"};
+  std::array<std::vector<double>, 3> stored;
+  for (int axis = 0; axis < file.dimension(); ++axis) {
+    stored[axis] = read_for(file, names[axis], part, places);
+  }
+  const std::vector<double> nodes = lobatto_nodes(file.order());
+  const std::int64_t points = file.points_per_element();
+  std::array<std::vector<double>, 3> own;
+  own.fill(std::vector<double>(nodes.size() * nodes.size() * nodes.size()));
+
+  for (std::int64_t element = 0; element < part.element_count(); ++element) {
+    element_points(part, element, nodes, own[0], own[1], own[2]);
+    const double allowed = tolerance(file, part.corners[element], of_size);
+    for (std::int64_t point = 0; point < points; ++point) {
+      const Point expected{own[0][point], own[1][point], own[2][point]};
+      Point found = expected;
+      for (int axis = 0; axis < file.dimension(); ++axis) {
+        found[axis] = stored[axis][element * points + point];
+      }
+      if (distance(found, expected) <= allowed) continue;
+      throw InputError(fmt::format(
+          "{0}: its coordinates are not those of {1}: in element {2}, the point at ({3:.6g}, "
+          "{4:.6g}, {5:.6g}) is {6:.3g} away; if the case moves its mesh when it runs, take the "
+          "file's coordinates with --geometry {0}",
+          file.name(), part.name, places[element] + 1, expected[0], expected[1], expected[2],
+          distance(found, expected)));
+    }
+  }
+}
+
+}  // namespace lockstep::field

@@ -1,0 +1,37 @@
+// A field file's records as the elements of a mesh have them.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include <lockstep/field_file.hpp>
+
+namespace lockstep::field {
+
+/// Turns an element's values, `n` a line, from the file's direction of r to the mesh's, or back.
+inline void mirror_if_repaired(const Mesh& mesh, std::int64_t element, std::size_t n,
+                               std::span<double> values) {
+  if (!std::ranges::binary_search(mesh.mirrored_elements, element)) return;
+  for (std::size_t line = 0; line < values.size(); line += n) {
+    std::ranges::reverse(values.subspan(line, n));
+  }
+}
+
+/// Throws InputError unless the file's count and dimension suit the mesh of which `part` is some.
+void check_counts(const FieldFile& file, const Mesh& part, std::int64_t total_elements);
+
+/// A field at the file's points of each element of `part`. `places` are theirs in the whole mesh.
+std::vector<double> read_for(const FieldFile& file, std::string_view field, const Mesh& part,
+                             std::span<const std::int64_t> places);
+
+/// How far a point of the file may be from where it should be, in an element with these corners.
+double tolerance(const FieldFile& file, const std::array<Point, 8>& corners, double of_size);
+
+/// Throws an InputError that points to --geometry, unless the file's coordinates are the mesh's.
+void check_coordinates(const FieldFile& file, const Mesh& part,
+                       std::span<const std::int64_t> places);
+
+}  // namespace lockstep::field

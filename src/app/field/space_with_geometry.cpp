@@ -1,0 +1,77 @@
+// Each rank takes a field file's coordinates for its own elements.
+#include <lockstep/coop/float_mode.hpp>
+#include <lockstep/field_file.hpp>
+#include <lockstep/mesh/survey.hpp>
+
+#include "app/field/geometry.hpp"
+#include "app/field/on_mesh.hpp"
+#include "exchange/collectives.hpp"
+#include "exchange/failure.hpp"
+#include "runtime/parallel.hpp"
+#include "space/space_data.hpp"
+
+namespace lockstep {
+
+using namespace internal;
+
+namespace {
+
+struct PlacedCorners {
+  std::int64_t place;
+  std::array<Point, 8> corners;
+};
+
+void check_joined_on_first_rank(const FieldFile& file, Mesh whole, const Domain& domain) {
+  const Communicator& ranks = domain.connectivity.ranks;
+  std::vector<PlacedCorners> own(domain.mesh.element_count());
+  for (std::size_t element = 0; element < own.size(); ++element) {
+    own[element] = {domain.connectivity.numbers[element], domain.mesh.corners[element]};
+  }
+  for (const PlacedCorners& moved : gather(ranks, own)) whole.corners[moved.place] = moved.corners;
+  together(ranks, [&] {
+    if (ranks.rank() == 0) field::check_joined(file, whole);
+  });
+}
+
+/// Null if some element needs a repair, which takes the whole mesh.
+std::shared_ptr<Domain> moved_domain(const Mesh& mesh, const FieldFile& file,
+                                     const Communicator& ranks, std::span<const int> partition) {
+  auto domain = std::make_shared<Domain>(domain_of(mesh, ranks, partition));
+  std::int64_t inverted = 0;
+  together(ranks, [&] {
+    field::take_coordinates(file, domain->mesh, domain->connectivity.numbers);
+    inverted = survey_mesh(domain->mesh, file.order()).worst.scaled_jacobian <= 0 ? 1 : 0;
+  });
+  all_reduce(ranks, {&inverted, 1}, Reduction::max);
+  if (inverted != 0) return nullptr;
+  check_joined_on_first_rank(file, mesh, *domain);
+  domain->mesh.name = domain->labelled.name = field::name_with_geometry(mesh, file);
+  return domain;
+}
+
+}  // namespace
+
+Space space_with_geometry(Mesh mesh, const FieldFile& file, int order, const Communicator& ranks,
+                          std::span<const int> partition, int threads) {
+  const StrictFloatMode mode;
+  std::shared_ptr<const Space::Data> data;
+  collectively(ranks, [&] {
+    check_same_everywhere(ranks, "the order", order);
+    together(ranks, [&] {
+      checked_order(order);
+      field::check_counts(file, mesh, mesh.element_count());
+    });
+    auto domain = ranks.size() > 1 ? moved_domain(mesh, file, ranks, partition) : nullptr;
+    if (!domain) {
+      together(ranks, [&] { set_geometry(mesh, file); });
+      domain = std::make_shared<Domain>(domain_of(mesh, ranks, partition));
+    }
+    domain->mesh.notes = mesh.notes;
+    mesh = {};
+    if (threads == 0 && ranks.size() > 1) threads = ranks.default_threads();
+    data = std::make_shared<Space::Data>(domain, order, resolve_threads(threads));
+  });
+  return Space(data);
+}
+
+}  // namespace lockstep
