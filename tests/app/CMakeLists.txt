@@ -1,5 +1,6 @@
-lockstep_add_tests(app formula_test.cpp vtu_test.cpp)
+lockstep_add_tests(app field_file_test.cpp formula_test.cpp vtu_test.cpp)
 target_link_libraries(test-app PRIVATE lockstep Threads::Threads)
+target_compile_options(test-app PRIVATE -O0)
 
 find_program(python python3 HINTS ${PROJECT_SOURCE_DIR}/.venv/bin NO_CACHE)
 
@@ -20,8 +21,13 @@ target_include_directories(write-vtu-sample PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(write-vtu-sample PRIVATE lockstep)
 add_python_test(Vtu.VtkReadsAndProbesIt vtu_reader_test.py $<TARGET_FILE:write-vtu-sample>)
 
-add_python_test(Program.BehavesAsDocumented cli_test.py $<TARGET_FILE:lockstep-cli> --verbose)
+set(program $<TARGET_FILE:lockstep-cli>)
+add_python_test(Program.BehavesAsDocumented cli_test.py ${program} --verbose)
+add_python_test(Program.ReadsCaseFiles case_test.py ${program} --verbose)
+add_python_test(Program.ReadsAndWritesFieldFiles fields_test.py ${program} --verbose)
+add_python_test(Program.KeepsFilesSafeAndRefusesCheaply safety_test.py ${program} --verbose)
+add_python_test(Program.WritesWhatPymechAndVtkRead outside_readers_test.py ${program} --verbose)
 if(python)
   lockstep_add_mpi_test(Program.GivesTheSameBytesUnderMpirun
-    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py $<TARGET_FILE:lockstep-cli> ${LOCKSTEP_MPIRUN})
+    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${program} ${LOCKSTEP_MPIRUN})
 endif()

@@ -5,48 +5,52 @@ import os
 import pty
 import struct
 import subprocess
-import sys
-import tempfile
 import unittest
 from pathlib import Path
 
-PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-PIPE = str(Path(__file__).resolve().parents[2] / "examples/meshes/bent_pipe.re2")
+from nek_files import grid, re2
+from program import PIPE, PROGRAM, RUN_KEYS, ProgramTest, run
+
 MESH_KEYS = ["elements", "order", "nodes", "boundary_faces", "labels", "volume"]
 RESULT_KEYS = ["iterations", "converged", "initial_residual", "residual", "integral", "min", "max"]
-RUN_KEYS = ["backend", "ranks", "setup_seconds", "solve_seconds"]
-
-
-def run(*arguments, **options):
-    return subprocess.run(
-        [PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False, **options
-    )
-
-
-class ProgramTest(unittest.TestCase):
-    def setUp(self):
-        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-
-    def report(self, *arguments, status=0):
-        result = run(*arguments, "--json")
-        self.assertEqual(result.returncode, status, result.stderr)
-        return json.loads(result.stdout)
-
-    def assert_refused(self, arguments, *words, status=2, **options):
-        result = run(*arguments, **options)
-        self.assertEqual(result.returncode, status, result.stderr)
-        self.assertEqual(result.stdout, "")
-        self.assertEqual(result.stderr.count("lockstep: "), 1, result.stderr)
-        for word in words:
-            self.assertIn(word, result.stderr)
 
 
 class Results(ProgramTest):
     def test_mesh_describes_a_box(self):
         report = self.report("mesh", "box:2x3x4", "--order", 2)
         self.assertAlmostEqual(report.pop("volume"), 1, places=14)
+        self.assertAlmostEqual(report.pop("aspect_ratio"), 2, places=14)
+        self.assertAlmostEqual(report.pop("worst_element")["scaled_jacobian"], 1, places=14)
+        self.assertEqual(report.pop("bounding_box"), {"min": [0, 0, 0], "max": [1, 1, 1]})
+        self.assertEqual(report.pop("geometry"), {"affine": 24, "trilinear": 0, "curved": 0})
         labels = {"1": 12, "2": 12, "3": 8, "4": 8, "5": 6, "6": 6}
-        self.assertEqual(list(report.values()), [24, 2, 5 * 7 * 9, 52, labels])
+        self.assertEqual(list(report.values()), [24, 2, 5 * 7 * 9, 52, labels, 3])
+
+    def test_mesh_finds_the_worst_element(self):
+        elements = grid(2, 1)
+        elements[1][3] = [2, 1]
+        mesh = self.write("leaning.re2", re2(elements))
+        report = self.report("mesh", mesh)
+        self.assertEqual(report["geometry"], {"affine": 1, "trilinear": 1, "curved": 0})
+        self.assertEqual((report["dimension"], report["worst_element"]["element"]), (2, 2))
+        self.assertAlmostEqual(report["worst_element"]["scaled_jacobian"], 0.5**0.5, places=14)
+        self.assertIn("min: (0, 0, 0), max: (2, 1, 1)", run("mesh", mesh).stdout)
+
+    def test_mesh_converts_to_nmsh(self):
+        converted = self.folder / "a pipe.NMSH"
+        before = self.report("mesh", PIPE, "--output", converted)
+        after = self.report("mesh", converted)
+        self.assertEqual(
+            sorted(before.pop("labels").values()), sorted(after.pop("labels").values())
+        )
+        self.assertEqual(before, after)
+
+    def test_a_repair_is_mentioned_once(self):
+        mesh = self.write("left.re2", re2(grid(2, 2, 1, left_handed=(1, 2))))
+        for command in ("mesh", "solve"):
+            result = run(command, mesh, "--json")
+            self.assertEqual(json.loads(result.stdout)["elements"], 4)
+            self.assertEqual(result.stderr.count("note: repaired 2 left-handed"), 1)
 
     def test_numbers_with_leading_zeros_are_decimal(self):
         self.assertEqual(self.report("mesh", "box:1x1x1", "--order", "010")["order"], 10)
@@ -102,9 +106,7 @@ class Results(ProgramTest):
         os.close(terminal)
 
     def test_laminar_flow_in_a_real_pipe(self):
-        mesh = Path(os.environ.get("LOCKSTEP_TEST_DATA", "")) / "meshes/nekrs_turbPipe.re2"
-        if not mesh.exists():
-            self.skipTest("LOCKSTEP_TEST_DATA does not hold the pipe")
+        mesh = self.real_file("nekrs_turbPipe.re2")
         report = self.report("solve", mesh, "--order", 7, "--dirichlet", "3=0")
         self.assertAlmostEqual(report["max"] / 0.0625, 1, delta=1e-4)
         self.assertAlmostEqual(report["integral"] / 0.49087, 1, delta=1e-4)
@@ -150,6 +152,7 @@ class Refusals(ProgramTest):
             ("--backend", "opencl", "emulate"),
             ("--dirichlet", "0", "LABELS=EXPR"),
             ("--output", "u.txt", ".vtu"),
+            ("--output", "u.nmsh", ".f00000"),
             ("--output", self.folder / "absent/u.vtu", "u.vtu"),
             ("--colour", "red", "--colour"),
         ]:

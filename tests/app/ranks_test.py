@@ -13,6 +13,8 @@ import time
 import unittest
 from pathlib import Path
 
+from nek_files import field_file, grid, position, re2
+
 PROGRAM = str(Path(sys.argv[1]).resolve())
 MPIRUN = sys.argv[2:]
 PIPE = str(Path(__file__).resolve().parents[2] / "examples/meshes/bent_pipe.re2")
@@ -99,6 +101,49 @@ class SameBytes(RanksTest):
         wanted = self.solve(0, *case)
         self.assertEqual(len(wanted[2]), 1)
         self.assertTrue(self.solve(5, *case) == wanted)
+
+
+class FieldFiles(RanksTest):
+    def write_case(self, elements, coordinates):
+        """A mesh file, and a flow on it in two parts, shuffled."""
+        (self.folder / "a mesh.re2").write_bytes(re2(elements))
+        flow = {"X": coordinates, "U": lambda *at: [c * sum(at) for c in at]}
+        for part, stored in enumerate(([4, 1], [0, 5, 2, 3])):
+            content = field_file(elements, 3, flow, stored=stored, part=part, parts=2, word=4)
+            (self.folder / f"run{part}.f00001").write_bytes(content)
+        case = self.folder / "case.toml"
+        case.write_text(
+            'mesh = "a mesh.re2"\nfield = "run0.f00001"\norder = 4\npartition = "random"\n'
+            'flux = ["u*du_dx", "v*du_dy", "w"]\nboundary = [{labels = "all", dirichlet = "dv_dx"}]'
+        )
+        return case
+
+    def test_the_same_bytes_and_notes(self):
+        field = self.folder / "u0.f00000"
+        geometry = ("--geometry", self.folder / "run1.f00001")
+        for elements, coordinates, options, notes in (
+            (grid(3, 2, left_handed=(1, 4)), position, (), 2),
+            (grid(3, 2, 1, left_handed=(2,)), lambda x, y, z: (x + y * y, y, z), geometry, 1),
+            (grid(1, 2, 3), lambda x, y, z: (x, -y, z), geometry, 1),
+        ):
+            arguments = (self.write_case(elements, coordinates), *options, "--output", field)
+            wanted = self.solve(0, *arguments), field.read_bytes()
+            self.assertEqual(len(wanted[0][2]), notes)
+            for ranks in (2, 7):
+                with self.subTest(options=options, ranks=ranks):
+                    self.assertTrue((self.solve(ranks, *arguments), field.read_bytes()) == wanted)
+
+    def test_refusals(self):
+        case = self.write_case(grid(6, 1, 1), lambda x, y, z: (x + max(0, x - 0.9), y, z))
+        self.assert_one_message(run(3, "solve", case), 2, "element 6", "--geometry")
+        result = run(3, "solve", case, "--output", self.folder / "run1.f00001")
+        self.assert_one_message(result, 2, "is an input")
+        result = run(
+            3, "solve", case, "--mesh", "box:3x2x1", "--geometry", self.folder / "run0.f00001"
+        )
+        self.assert_one_message(result, 2, "element order")
+        case.write_text("sorce = 1")
+        self.assert_one_message(run(3, "solve", case), 2, "did you mean")
 
 
 class OneVoice(RanksTest):

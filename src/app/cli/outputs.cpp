@@ -1,30 +1,60 @@
 #include "app/cli/outputs.hpp"
 
-#include <algorithm>
-#include <cctype>
-#include <filesystem>
-
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <lockstep/error.hpp>
+#include <lockstep/field_file.hpp>
+
+#include "app/case/spelling.hpp"
+#include "exchange/failure.hpp"
 
 namespace lockstep::cli {
 
-void check_outputs(const std::vector<std::string>& paths, const Communicator& ranks) {
-  for (const std::string& path : paths) {
-    std::string extension = std::filesystem::path(path).extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char c) { return std::tolower(c); });
-    if (extension != ".vtu") {
-      throw InputError(fmt::format("--output {}: the name must end in .vtu", path));
+namespace fs = std::filesystem;
+
+namespace {
+
+OutputKind kind_of(const fs::path& path, bool allows_nmsh) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".vtu") return OutputKind::vtu;
+  if (is_field_file_name(path)) return OutputKind::field;
+  if (extension == ".nmsh" && allows_nmsh) return OutputKind::nmsh;
+  throw InputError(fmt::format("the output {} must end in {}", path.string(),
+                               allows_nmsh ? ".vtu, .nmsh or .f00000" : ".vtu or .f00000"));
+}
+
+std::vector<fs::path> files_of(const Output& output) {
+  if (output.kind == OutputKind::field) return {output.path, index_file_of(output.path)};
+  return {output.path};
+}
+
+/// Files are compared, not names, which sees through links of every kind.
+void check_is_no_input(const Output& output, std::span<const fs::path> inputs) {
+  for (const fs::path& file : files_of(output)) {
+    for (const fs::path& input : inputs) {
+      if (std::error_code missing; !fs::equivalent(file, input, missing)) continue;
+      throw InputError(fmt::format(
+          "{}the output {} would replace {}, which is an input; choose another name",
+          file == output.path ? "" : "the index of ", output.path.string(), input.string()));
     }
-    check_writable(path, ranks);
   }
 }
 
-void write_outputs(const std::vector<std::string>& paths, const Space& space,
-                   std::span<const VtuField> fields) {
-  for (const std::string& path : paths) write_vtu(path, space, fields);
+}  // namespace
+
+std::vector<Output> plan_outputs(const std::vector<std::string>& paths, bool allows_nmsh,
+                                 std::span<const fs::path> inputs, const Communicator& ranks) {
+  std::vector<Output> outputs;
+  internal::together(ranks, [&] {
+    for (const std::string& path : paths) {
+      outputs.push_back({path, kind_of(path, allows_nmsh)});
+      check_is_no_input(outputs.back(), inputs);
+    }
+  });
+  for (const Output& output : outputs) {
+    for (const fs::path& file : files_of(output)) check_writable(file, ranks);
+  }
+  return outputs;
 }
 
 }  // namespace lockstep::cli

@@ -1,19 +1,26 @@
 // The files named by --output.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
 
-#include <lockstep/space.hpp>
-#include <lockstep/vtu.hpp>
+#include <lockstep/communicator.hpp>
 
 namespace lockstep::cli {
 
-/// Refuses, before any work is done, a file of unknown kind or one that cannot be written.
-void check_outputs(const std::vector<std::string>& paths, const Communicator& ranks = {});
+enum class OutputKind { vtu, field, nmsh };
 
-void write_outputs(const std::vector<std::string>& paths, const Space& space,
-                   std::span<const VtuField> fields);
+struct Output {
+  std::filesystem::path path;
+  OutputKind kind;
+};
+
+/// Collective. Refuses, before any work is done, a file of unknown kind, one that cannot be
+/// written, and one that would replace an input.
+std::vector<Output> plan_outputs(const std::vector<std::string>& paths, bool allows_nmsh,
+                                 std::span<const std::filesystem::path> inputs,
+                                 const Communicator& ranks = {});
 
 }  // namespace lockstep::cli

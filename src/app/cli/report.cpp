@@ -11,12 +11,13 @@ namespace {
 std::string as_text(const Report& value) {
   if (value.is_string()) return value.get<std::string>();
   if (value.is_number_float()) return fmt::format("{:.10g}", value.get<double>());
-  if (!value.is_object()) return value.dump();
+  if (value.is_primitive()) return value.dump();
   std::vector<std::string> entries;
   for (const auto& entry : value.items()) {
-    entries.push_back(fmt::format("{}: {}", entry.key(), as_text(entry.value())));
+    entries.push_back((value.is_array() ? "" : entry.key() + ": ") + as_text(entry.value()));
   }
-  return fmt::format("{}", fmt::join(entries, ", "));
+  const std::string list = fmt::format("{}", fmt::join(entries, ", "));
+  return value.is_array() ? "(" + list + ")" : list;
 }
 
 }  // namespace

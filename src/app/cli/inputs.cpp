@@ -1,0 +1,73 @@
+#include "app/cli/inputs.hpp"
+
+#include <fmt/core.h>
+
+#include <lockstep/mesh/partition.hpp>
+
+#include "exchange/failure.hpp"
+
+namespace lockstep::cli {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+/// A series' index is named for its files, less the digits of the part. Neko keeps those.
+void add_with_indexes(const FieldFile& file, std::vector<fs::path>& paths) {
+  for (const fs::path& part : file.parts()) paths.push_back(part);
+  const fs::path first = file.parts().front();
+  std::string stem = first.stem().string();
+  paths.push_back(first.parent_path() / (stem + ".nek5000"));
+  for (std::size_t digits = std::to_string(file.parts().size()).size();
+       digits > 0 && stem.ends_with('0'); --digits) {
+    stem.pop_back();
+    paths.push_back(first.parent_path() / (stem + ".nek5000"));
+  }
+}
+
+/// Empty leaves the choice to METIS.
+std::vector<int> partition_of(const Mesh& mesh, const std::string& method, int ranks) {
+  if (method == "blocks") return partition_in_blocks(mesh.element_count(), ranks);
+  if (method == "random") return partition_at_random(mesh.element_count(), ranks, 1);
+  return {};
+}
+
+}  // namespace
+
+FieldFileOptions Inputs::output_options() const {
+  FieldFileOptions options;
+  for (const std::optional<FieldFile>& file : {geometry, field}) {
+    if (file) options = {file->time(), file->step(), options.whole_layer || file->dimension() == 3};
+  }
+  return options;
+}
+
+Inputs open_inputs(const MeshRequest& request) {
+  Inputs inputs;
+  inputs.paths.emplace_back(request.mesh);
+  if (request.case_file) inputs.paths.emplace_back(*request.case_file);
+  if (request.field) add_with_indexes(inputs.field.emplace(*request.field), inputs.paths);
+  if (request.geometry) add_with_indexes(inputs.geometry.emplace(*request.geometry), inputs.paths);
+  return inputs;
+}
+
+Space load_space(const MeshRequest& request, const Inputs& inputs, const Communicator& ranks,
+                 int threads) {
+  Mesh mesh;
+  internal::together(ranks, [&] { mesh = load_mesh(request.mesh); });
+  if (ranks.rank() == 0) print_notes(mesh.notes);
+  const std::vector<int> partition = partition_of(mesh, request.partition, ranks.size());
+  if (!inputs.geometry) return {std::move(mesh), request.order, ranks, partition, threads};
+
+  const std::size_t printed = mesh.notes.size();
+  Space space = space_with_geometry(std::move(mesh), *inputs.geometry, request.order, ranks,
+                                    partition, threads);
+  if (ranks.rank() == 0) print_notes(std::span(space.mesh().notes).subspan(printed));
+  return space;
+}
+
+void print_notes(std::span<const std::string> notes) {
+  for (const std::string& note : notes) fmt::print(stderr, "lockstep: note: {}\n", note);
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,52 @@
+// From the formulas of a request to a Problem.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <lockstep/snapshot.hpp>
+
+#include "app/cli/commands.hpp"
+
+namespace lockstep::cli {
+
+struct PosedProblem {
+  Problem problem;
+  std::optional<SpatialFunction> exact;
+};
+
+/// Parsed before the mesh is read, so that a mistake shows at once.
+class ProblemFormulas {
+ public:
+  ProblemFormulas(const SolveRequest& request, std::optional<FieldFile> field);
+
+  bool mention_z() const { return mention_z_; }
+
+  /// Collective. Reads what the formulas need of the field file.
+  PosedProblem on(const Space& space) const;
+
+ private:
+  struct Condition {
+    BoundaryCondition::Kind kind;
+    std::string labels;
+    Formula value;
+  };
+
+  Formula parse(const std::string& origin, const std::string& text);
+  Condition parse_condition(const std::string& origin, BoundaryCondition::Kind kind,
+                            const std::string& text);
+  std::vector<Condition> conditions_on(const Space& space) const;
+
+  std::optional<FieldFile> field_;
+  bool mention_z_ = false;
+  Formula source_ = 0.0;
+  Formula diffusivity_ = 0.0;
+  Formula reaction_ = 0.0;
+  std::array<Formula, 3> flux_{0.0, 0.0, 0.0};
+  std::optional<Formula> exact_;
+  std::vector<Condition> from_case_;
+  std::vector<Condition> from_options_;
+};
+
+}  // namespace lockstep::cli

@@ -1,0 +1,110 @@
+// Field files through the library. fields_test.py feeds the program files of every form.
+#include <gmock/gmock.h>
+
+#include <cstring>
+
+#include <lockstep/snapshot.hpp>
+#include <lockstep/solve.hpp>
+
+#include "app/xml_text.hpp"
+#include "support/scratch.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using testing::Each;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Each point's value is `offset` plus its place in an element-local array.
+OutputField counting(const std::string& name, double offset) {
+  return {name, [offset](std::int64_t element, std::span<double> values) {
+            double next = offset + static_cast<double>(element * std::ssize(values));
+            for (double& value : values) value = next++;
+          }};
+}
+
+class FieldFiles : public testing::Test {
+ protected:
+  FieldFile written(const std::vector<OutputField>& fields, FieldFileOptions options = {}) const {
+    write_field_file(folder.path() / "a0.f00000", space, fields, options);
+    return FieldFile(folder.path() / "a0.f00000");
+  }
+
+  ScratchFolder folder;
+  Space space{box_mesh(2, 1, 1), 1};
+};
+
+TEST_F(FieldFiles, AllFieldsComeBackInAnyOrderOfElements) {
+  const FieldFile file = written({counting("s1", 500), counting("w", 200), counting("u", 0),
+                                  counting("t", 400), counting("v", 100), counting("p", 300)},
+                                 {.time = -1.5e-200, .step = 7});
+  EXPECT_THAT(file.fields(), ElementsAre("x", "y", "z", "u", "v", "w", "p", "t", "s1"));
+  EXPECT_EQ(file.time(), -1.5e-200);
+  EXPECT_EQ(file.step(), 7);
+  for (int field = 0; field < 6; ++field) {
+    const auto values = file.read(file.fields()[3 + field], std::vector<std::int64_t>{1, 0, 1});
+    ASSERT_EQ(values.size(), 24);
+    for (int k = 0; k < 24; ++k) EXPECT_EQ(values[k], 100 * field + (k + 8) % 16);
+  }
+  EXPECT_THAT(refusal([&] { file.read("s2", {}); }), HasSubstr("no field s2"));
+  EXPECT_THAT(refusal([&] { file.read("u", std::vector<std::int64_t>{2}); }),
+              HasSubstr("no element 2"));
+}
+
+TEST_F(FieldFiles, OnlyTheFormatsOwnFieldsAreWritten) {
+  for (const char* name : {"u", "s2", "x", "speed", "p"}) {
+    EXPECT_THAT(refusal([&] { written({counting("p", 0), counting(name, 0)}); }),
+                HasSubstr("cannot hold"));
+  }
+  EXPECT_THAT(refusal([&] { write_field_file(folder.path() / "a.fld", space, {}); }),
+              HasSubstr(".f00000"));
+  EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_F(FieldFiles, ACutAnywhereBeforeTheTrailerIsRefused) {
+  written({counting("p", 0)});
+  const std::string whole = folder.read("a0.f00000");
+  const std::size_t needed = whole.size() - sizeof(float) * 2 * 4 * 2;
+  for (std::size_t size = 0; size <= needed; ++size) {
+    const std::string cut = folder.write("cut0.f00000", whole.substr(0, size));
+    EXPECT_THAT(refusal([&] { FieldFile{cut}; }),
+                HasSubstr(size < needed ? "cut short" : "accepted"));
+  }
+}
+
+TEST_F(FieldFiles, ASnapshotGivesArraysAndFunctionsOnItsOwnSpace) {
+  Snapshot snapshot(written({counting("t", 0)}), space);
+  EXPECT_EQ(snapshot.values("2 * t")[11], 22);
+  EXPECT_THAT(snapshot.values("dt_dx + 10 * dt_dy + 100 * dt_dz"), Each(422));
+
+  const Problem problem{.source = snapshot.function("t + x")};
+  EXPECT_THAT(refusal([&] { solve(Space(box_mesh(2, 1, 1), 2), problem); }),
+              HasSubstr("another space"));
+  EXPECT_THAT(refusal([&] { snapshot.function("u"); }), HasSubstr("unknown name 'u'"));
+}
+
+TEST(FormulaWithNames, TakesOneArrayForEachVariableThatItMentions) {
+  const Formula formula("b - z / b", {"a", "b"});
+  EXPECT_THAT(formula.variables(), ElementsAre("b", "z"));
+  const std::vector<double> b{2, 4};
+  const std::vector<double> z{6, 2};
+  std::vector<double> out(2);
+  formula.evaluate_with(std::vector<std::span<const double>>{b, z}, out);
+  EXPECT_THAT(out, ElementsAre(-1, 3.5));
+  EXPECT_THAT(refusal([&] { formula.evaluate(z, z, z, out); }), HasSubstr("needs values for b"));
+  EXPECT_THAT(refusal([&] { formula.evaluate_with({}, out); }), HasSubstr("2 arrays"));
+}
+
+TEST(XmlText, KeepsValidTextAndReplacesTheRest) {
+  EXPECT_EQ(escape_xml("é€😀 <\"a\"&>\n"), "é€😀 &#60;&#34;a&#34;&#38;&#62; ");
+  for (const char* broken : {"\xe9", "\x80", "\xc0\xaf", "\xed\xa0\x80", "\xef\xbf\xbf", "\xe2\x82",
+                             "\xf4\x90\x80\x80", "\xff"}) {
+    std::string replaced;
+    for (std::size_t k = 0; k < std::strlen(broken); ++k) replaced += "\ufffd";
+    EXPECT_EQ(escape_xml(std::string(broken) + "a"), replaced + "a");
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test
