@@ -7,8 +7,10 @@ add_executable(lockstep-bench
   launcher.cpp
   main.cpp
   mesh_benchmarks.cpp
+  memory_use.cpp
   multigrid_benchmarks.cpp
   operator_benchmarks.cpp
+  scaling_benchmarks.cpp
   solver_benchmarks.cpp
   timing.cpp
   workload.cpp)

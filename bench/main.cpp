@@ -22,6 +22,7 @@
 #include "mesh_benchmarks.hpp"
 #include "multigrid_benchmarks.hpp"
 #include "operator_benchmarks.hpp"
+#include "scaling_benchmarks.hpp"
 #include "solver_benchmarks.hpp"
 
 namespace lockstep::bench {
@@ -32,7 +33,7 @@ using Json = nlohmann::ordered_json;
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto& group :
-       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), multigrid_benchmarks(),
+       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), multigrid_benchmarks(), scaling_benchmarks(),
         mesh_benchmarks(), collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }

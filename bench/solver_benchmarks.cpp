@@ -1,14 +1,15 @@
 // Whole iterations, set-up and memory, at order 7 on trilinear elements.
 #include "solver_benchmarks.hpp"
 
-#include <fstream>
+
 #include <limits>
-#include <string>
+
 
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 #include <lockstep/solve.hpp>
 
+#include "memory_use.hpp"
 #include "solve/discrete_problem.hpp"
 #include "solve/jacobi_cg.hpp"
 #include "workload.hpp"
@@ -57,21 +58,14 @@ Result setup_time(int side) {
   return {median_seconds(set_up, 3), "s", "", {}, true};
 }
 
-double status_bytes(const std::string& key) {
-  std::ifstream status("/proc/self/status");
-  for (std::string line; std::getline(status, line);) {
-    if (line.starts_with(key)) return 1024 * std::stod(line.substr(key.size()));
-  }
-  throw Error("/proc/self/status has no " + key);
-}
-
 Result host_memory() {
-  std::ofstream("/proc/self/clear_refs") << "5";  // Forgets the peak so far.
-  const double before = status_bytes("VmRSS:");
-  const Space space(perturbed_box(32), order);
-  solve(space, {}, {.max_iterations = 1, .execution = {Backend::cpu}});
-  const double peak = status_bytes("VmHWM:") - before;
-  return {peak / static_cast<double>(space.node_count()), "B/unknown", "", {}, true};
+  double nodes = 0;
+  const double bytes = host_bytes_added_by([&] {
+    const Space space(perturbed_box(32), order);
+    solve(space, {}, {.max_iterations = 1, .execution = {Backend::cpu}});
+    nodes = static_cast<double>(space.node_count());
+  });
+  return {bytes / nodes, "B/unknown", "", {}, true};
 }
 
 double device_bytes_in_use() {
