@@ -22,7 +22,8 @@ if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(lockstep-bench PRIVATE CUDA::cudart_static)
 endif()
 if(LOCKSTEP_HAS_MPI)
-  set_property(SOURCE exchange_benchmarks.cpp PROPERTY COMPILE_DEFINITIONS LOCKSTEP_HAS_MPI=1)
+  set_property(SOURCE exchange_benchmarks.cpp scaling_benchmarks.cpp
+    PROPERTY COMPILE_DEFINITIONS LOCKSTEP_HAS_MPI=1)
   target_link_libraries(lockstep-bench PRIVATE MPI::MPI_CXX)
 endif()
 

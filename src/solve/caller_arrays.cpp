@@ -65,7 +65,7 @@ void CallerArrays::write(const Interpolation::Source& nodes, Field array) {
                           nullptr,
                           {nodes.n, staged ? staging_.data() : array.data()}};
   dispatch(execution_, [&](const auto& on) { interpolate(on, job); });
-  if (staged) staging_.download(array);
+  if (staged) fetch(space_.ranks(), execution_, array.data(), staging_.data(), array.size_bytes());
 }
 
 }  // namespace lockstep::internal

@@ -26,10 +26,18 @@ Buffer<double> node_masses(const Space::Data& space, int threads) {
 }  // namespace
 
 FloatingPieces::FloatingPieces(const HostOperator& host, OperatorLevel level)
-    : space_(host.space), level_(std::move(level)), pieces_(find_floating_pieces(host)) {
+    : space_(host.space), level_(level) {
+  find_again(host, std::move(level));
+}
+
+void FloatingPieces::find_again(const HostOperator& host, OperatorLevel level) {
+  level_ = std::move(level);
+  const bool had_masses = !empty();
+  pieces_ = find_floating_pieces(host);
   if (empty()) return;
   const Execution& execution = level_.execution();
-  masses_ = node_masses(space_.data(), execution.threads).on(execution);
+  if (!had_masses) masses_ = node_masses(space_.data(), execution.threads).on(execution);
+  volumes_.clear();
   sums_.resize(pieces_.names.size());
   staged_.resize(level_.layout().holding_count);
   scales_ = Buffer<double>(execution, std::ssize(staged_));
@@ -40,7 +48,7 @@ FloatingPieces::FloatingPieces(const HostOperator& host, OperatorLevel level)
 void FloatingPieces::sum_over_pieces(const NodeUpdate& measured) {
   const std::int64_t elements = space_.element_count();
   level_.update(level_.execution(), measured);
-  copy_bytes(level_.execution(), staged_.data(), level_.shares().data(), elements * sizeof(double));
+  level_.download(level_.shares().data(), std::span(staged_).first(elements));
   std::ranges::fill(sums_, ExactSum{});
   for (std::int64_t element = 0; element < elements; ++element) {
     const int piece = pieces_.of_element[element];

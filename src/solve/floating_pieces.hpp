@@ -21,6 +21,9 @@ class FloatingPieces {
  public:
   FloatingPieces(const HostOperator& host, OperatorLevel level);
 
+  /// For other coefficients on the same space.
+  void find_again(const HostOperator& host, OperatorLevel level);
+
   bool empty() const { return pieces_.names.empty(); }
 
   /// Subtracts from each piece the uniform source that makes its load add up to zero.

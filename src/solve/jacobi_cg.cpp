@@ -67,7 +67,7 @@ void JacobiCg::take_totals(const Execution& execution, int rows) {
     if constexpr (requires { update_state(on, arrays(), rows); }) {
       if (level_.ranks().size() == 1) return update_state(on, arrays(), rows);
     }
-    const Shares::Totals totals = level_.shares().totals(rows, level_.helmholtz().halo());
+    const Shares::Totals totals = level_.shares().totals(rows);
     CgState state = read_state();
     state.take(rows, totals[0], totals[1]);
     state_.upload({&state, 1});

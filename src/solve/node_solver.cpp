@@ -85,7 +85,7 @@ void NodeSolver::set_coefficients(const HostOperator& host, bool refresh_precond
   } else {
     level_.set_coefficients(host);
   }
-  floating_ = FloatingPieces(host, level_);
+  floating_.find_again(host, level_);
   make_krylov();
 }
 

@@ -34,7 +34,10 @@ class OperatorLevel {
   void update(const Execution& on, const NodeUpdate& update) const;
   /// Does the update, and returns the exact total of its measure over all ranks.
   double measure(const NodeUpdate& update) const;
-  double total_of_shares() const { return shares_.totals(1, helmholtz_.halo())[0]; }
+  double total_of_shares() const { return shares_.totals(1)[0]; }
+  void download(const double* from, std::span<double> to) const {
+    fetch(ranks(), execution(), to.data(), from, to.size_bytes());
+  }
 
   /// Leaves b - A x in `scratch`, with 0 at fixed nodes.
   void find_residual(const Execution& on, const double* b, const double* x) const;

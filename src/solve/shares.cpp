@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "exchange/channel.hpp"
 #include "exchange/collectives.hpp"
 #include "runtime/parallel.hpp"
 
@@ -37,19 +38,25 @@ Shares::Shares(Communicator ranks, const Execution& execution, std::int32_t elem
       values_(execution, max_share_rows * std::int64_t{elements}),
       scratch_(execution, 1) {}
 
-Shares::Totals Shares::totals(int rows, const Halo& halo) const {
+Shares::Totals Shares::totals(int rows) const {
   dispatch(execution_,
            [&](const auto& on) { add_shares(on, {data(), rows, elements_}, scratch()); });
   SumScratch own{};
-  scratch_.download({&own, 1});
+  fetch(ranks_, execution_, &own, scratch(), sizeof own);
   clear_bytes(execution_, scratch(), sizeof(SumScratch));
-  halo.check();
+
   const std::span<ExactSum> sums(own.sums, rows);
   for (ExactSum& sum : sums) sum.normalize();
   all_reduce(ranks_, sums);
   Totals totals{};
   for (int row = 0; row < rows; ++row) totals[row] = sums[row].round();
   return totals;
+}
+
+void fetch(const Communicator& ranks, const Execution& execution, void* target, const void* source,
+           std::size_t bytes) {
+  if (ranks.size() > 1) finish_stream(ranks, execution);
+  copy_bytes(execution, target, source, bytes);
 }
 
 std::vector<double> rounded_totals(const Communicator& ranks, std::span<ExactSum> sums) {

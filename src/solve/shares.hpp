@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
+#include <lockstep/communicator.hpp>
 #include <lockstep/coop/exact_sum.hpp>
 
-#include "exchange/halo.hpp"
 #include "runtime/buffer.hpp"
 #include "runtime/dispatch.hpp"
 
@@ -48,8 +48,8 @@ class Shares {
   double* data() const { return values_.data(); }
   SumScratch* scratch() const { return scratch_.data(); }
 
-  /// Collective, and waits for the device. Throws if an exchange of `halo` has failed meanwhile.
-  Totals totals(int rows, const Halo& halo) const;
+  /// Collective, and waits for the device. Throws if an exchange has failed meanwhile.
+  Totals totals(int rows) const;
 
  private:
   Communicator ranks_;
@@ -58,6 +58,11 @@ class Shares {
   Buffer<double> values_;
   Buffer<SumScratch> scratch_;
 };
+
+/// Copies from the backend to the host. While it waits for the device it answers the other ranks,
+/// and it throws if an exchange has failed.
+void fetch(const Communicator& ranks, const Execution& execution, void* target, const void* source,
+           std::size_t bytes);
 
 /// Collective.
 std::vector<double> rounded_totals(const Communicator& ranks, std::span<ExactSum> sums);

@@ -37,10 +37,12 @@ void check_size(const Connectivity& connectivity, int n) {
     copies += points * (copy.count - 1);
   }
   if (nodes > Part::max_nodes || copies >= Part::max_copies) {
+    constexpr double gigabytes_a_node = 90e-9;
     throw InputError(fmt::format(
-        "{} elements of order {} have {} nodes and {} further copies of them; the limits for one "
-        "rank are {} and {}",
-        connectivity.elements(), n - 1, nodes, copies, Part::max_nodes, Part::max_copies - 1));
+        "{} elements of order {} have {} nodes and {} further copies of them, and a solve needs "
+        "about {:.0f} GB of memory; the limits for one rank are {} and {}",
+        connectivity.elements(), n - 1, nodes, copies,
+        gigabytes_a_node * static_cast<double>(nodes), Part::max_nodes, Part::max_copies - 1));
   }
 }
 

@@ -3,3 +3,6 @@ lockstep_add_tests(solve
   solver_test.cpp allocations.cpp)
 target_link_libraries(test-solve PRIVATE lockstep PkgConfig::highway nlohmann_json::nlohmann_json)
 target_compile_options(test-solve PRIVATE -O0)
+if(LOCKSTEP_HAS_CUDA)
+  target_link_libraries(test-solve PRIVATE CUDA::cudart_static)
+endif()

@@ -24,7 +24,7 @@ Rows number_rows(const HostOperator& host, const OperatorLevel& level) {
   std::vector<double> places(space.node_count());
   level.fill(space, level.scratch(),
              [](std::uint64_t place) { return static_cast<double>(place); });
-  copy_bytes(level.execution(), places.data(), level.scratch(), places.size() * sizeof(double));
+  level.download(level.scratch(), places);
   std::vector<std::int64_t> own;
   for (std::int64_t node = 0; node < space.data().numbering.owned_nodes; ++node) {
     own.push_back(host.fixed[node] ? none : static_cast<std::int64_t>(places[node]));
@@ -142,8 +142,7 @@ const double* VertexSolver::gather_from_all_ranks(const Execution& on, const dou
   if (ranks.size() == 1) return b;
   const std::span<double> values = gathered_on_host_.span();
   const std::int64_t first = offsets_[ranks.rank()];
-  copy_bytes(on, values.data() + first, b, (offsets_[ranks.rank() + 1] - first) * sizeof(double));
-  level_.helmholtz().halo().check();
+  level_.download(b, values.subspan(first, offsets_[ranks.rank() + 1] - first));
   all_gather(ranks, offsets_, values);
   if (gathered_.data() != values.data())
     copy_bytes(on, gathered_.data(), values.data(), values.size_bytes());
