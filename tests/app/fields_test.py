@@ -216,6 +216,13 @@ class Writing(FieldTest):
             "filetemplate: 50%% p%01d.f%05d\nfirsttimestep: 12\nnumtimesteps: 1\n",
         )
 
+    def test_a_step_that_makes_no_sense_does_not_cost_the_output(self):
+        output = self.folder / "u0.f00000"
+        for step in (b"*********", b"       -1"):
+            field = self.write("a0.f00000", field_file(BOX, 1, FLOW).replace(b"       40", step))
+            self.report("solve", "box:3x2x1", "--order", 1, "--field", field, "--output", output)
+            self.assertEqual(output.read_bytes().split()[8], b"0")
+
 
 class Refusals(FieldTest):
     def test_names_that_nothing_supplies(self):

@@ -75,6 +75,7 @@ Header parse_header(const BinaryReader& file, Words words) {
   header.time = parse<double>(words.next()).value_or(0);
   if (!std::isfinite(header.time)) header.time = 0;
   header.step = parse<std::int64_t>(words.next()).value_or(0);
+  if (header.step < 0 || header.step > max_step) header.step = 0;
   header.part = words.next_integer("the number of this part", 0, most_parts);
   header.parts = words.next_integer("the number of parts", 0, most_parts);
   header.code = words.next();

@@ -12,6 +12,7 @@ namespace lockstep::field {
 inline constexpr int header_bytes = 132;
 inline constexpr float byte_order_mark = 6.54321F;
 inline constexpr int max_scalars = 99;
+inline constexpr std::int64_t max_step = 999'999'999;
 
 /// Fields that are stored together: all of them for one element, and then for the next.
 using Block = std::vector<std::string>;

@@ -61,7 +61,7 @@ Space space_with_geometry(Mesh mesh, const FieldFile& file, int order, const Com
       checked_order(order);
       field::check_counts(file, mesh, mesh.element_count());
     });
-    auto domain = ranks.size() > 1 ? moved_domain(mesh, file, ranks, partition) : nullptr;
+    auto domain = moved_domain(mesh, file, ranks, partition);
     if (!domain) {
       together(ranks, [&] { set_geometry(mesh, file); });
       domain = std::make_shared<Domain>(domain_of(mesh, ranks, partition));

@@ -34,7 +34,7 @@ std::string code_for(const std::vector<std::string>& names) {
 
 Header header_for(const Space& space, std::span<const OutputField> fields,
                   const FieldFileOptions& options) {
-  if (!std::isfinite(options.time) || options.step < 0 || options.step > 999'999'999) {
+  if (!std::isfinite(options.time) || options.step < 0 || options.step > max_step) {
     throw InputError("a field file needs a finite time, and a step of at most nine digits");
   }
   std::vector<std::string> given(fields.size());
