@@ -60,8 +60,9 @@ AtomicFile::AtomicFile(const fs::path& path, Communicator ranks)
   });
   broadcast(ranks_, name);
   // Every rank can remove the file, as the one that made it may be the one that fails.
-  if (!temporary_) temporary_.emplace(std::string(name.begin(), name.end()));
-  together(ranks_, [&] { file_.emplace(ranks_, temporary_->name(), name_); });
+  if (!temporary_) temporary_ = std::make_unique<Temporary>(std::string(name.begin(), name.end()));
+  together(ranks_,
+           [&] { file_ = std::make_unique<SharedFile>(ranks_, temporary_->name(), name_); });
 }
 
 void AtomicFile::create(const fs::path& path) {
@@ -84,7 +85,7 @@ void AtomicFile::create(const fs::path& path) {
         target_.parent_path() / fmt::format(".lockstep-{}-{}.part", getpid(), serial++);
     if (std::FILE* stream = std::fopen(name.c_str(), "wbx")) {
       std::fclose(stream);
-      temporary_.emplace(name);
+      temporary_ = std::make_unique<Temporary>(name);
     } else if (errno != EEXIST) {
       throw InputError(describe_failure(errno));
     }
@@ -105,7 +106,7 @@ void AtomicFile::write_bytes(std::span<const std::byte> bytes) {
 
 void AtomicFile::flush() {
   if (pending_.empty()) return;
-  file_.value().write_at(pending_offset_, pending_);
+  file_->write_at(pending_offset_, pending_);
   pending_offset_ += std::ssize(pending_);
   bytes_written_ += std::ssize(pending_);
   pending_.clear();
@@ -114,17 +115,17 @@ void AtomicFile::flush() {
 void AtomicFile::commit() {
   together(ranks_, [&] {
     flush();
-    file_.value().close();
+    file_->close();
   });
   all_reduce(ranks_, {&bytes_written_, 1}, Reduction::sum);
   together(ranks_, [&] {
     if (ranks_.rank() == 0) check_size_and_rename();
   });
-  temporary_.value().release();
+  temporary_->release();
 }
 
 void AtomicFile::check_size_and_rename() {
-  const std::string& temporary = temporary_.value().name();
+  const std::string& temporary = temporary_->name();
   std::error_code error;
   const auto size = static_cast<std::int64_t>(fs::file_size(temporary, error));
   if (error) throw Error(describe_failure(error.value()));

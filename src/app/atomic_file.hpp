@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -60,8 +60,8 @@ class AtomicFile {
   Communicator ranks_;
   std::string name_;
   std::filesystem::path target_;
-  std::optional<Temporary> temporary_;
-  std::optional<internal::SharedFile> file_;
+  std::unique_ptr<Temporary> temporary_;
+  std::unique_ptr<internal::SharedFile> file_;
   std::vector<std::byte> pending_;
   std::int64_t pending_offset_ = 0;
   std::int64_t bytes_written_ = 0;

@@ -129,8 +129,9 @@ std::vector<CaseKey> case_keys(const CLI::App& command) {
 }
 
 /// Sets the options that the command line left out.
-void apply_case_file(CLI::App& command, SolveRequest& request) {
-  const CaseFile file = read_case_file(request.case_file.value(), case_keys(command));
+void apply_case_file(CLI::App& command, const std::string& path, SolveRequest& request) {
+  const CaseFile file = read_case_file(path, case_keys(command));
+  request.case_file = path;
   request.boundary = file.boundary;
   for (const CaseSetting& setting : file.settings) {
     CLI::Option& option = *command.get_option("--" + setting.key);
@@ -153,8 +154,7 @@ void take_mesh_or_case(CLI::App& command, const std::string& name, SolveRequest&
     request.mesh = name;
     return;
   }
-  request.case_file = name;
-  apply_case_file(command, request);
+  apply_case_file(command, name, request);
   if (request.mesh.empty()) {
     throw InputError(name + ": it names no mesh; add a line such as mesh = \"pipe.re2\"");
   }

@@ -1,4 +1,5 @@
 #include <chrono>
+#include <memory>
 
 #include <fmt/format.h>
 
@@ -74,11 +75,11 @@ void announce(const Solution& solution, std::optional<double> error, bool json) 
 ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
   const auto started = std::chrono::steady_clock::now();
   Inputs inputs;
-  std::optional<ProblemFormulas> formulas;
+  std::unique_ptr<ProblemFormulas> formulas;
   SolveOptions options = request.options;
   internal::together(ranks, [&] {
     inputs = open_inputs(request);
-    formulas.emplace(request, inputs.field);
+    formulas = std::make_unique<ProblemFormulas>(request, inputs.field);
     options.preconditioner = parse_preconditioner(request.preconditioner);
     options.smoother = parse_smoother(request.smoother);
     options.execution.backend = parse_backend(request.backend);
@@ -88,14 +89,14 @@ ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
   const int threads = options.execution.threads;
 
   const Space space = load_space(request, inputs, ranks, threads);
-  const auto [problem, exact] = formulas.value().on(space);
+  const auto [problem, exact] = formulas->on(space);
   if (exact) check_exact(space, *exact, threads);
   const std::chrono::duration<double> loading = std::chrono::steady_clock::now() - started;
   Solution solution = solve_with_progress(space, problem, options);
   solution.setup_seconds += loading.count();
 
   FieldFileOptions field_options = inputs.output_options();
-  if (formulas.value().mention_z()) field_options.whole_layer = true;
+  if (formulas->mention_z()) field_options.whole_layer = true;
   write_solution(outputs, solution, field_options);
   std::optional<double> error;
   if (exact) error = max_error(solution, *exact, threads);
