@@ -24,6 +24,7 @@ target_include_directories(lockstep PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DI
 target_link_libraries(lockstep PRIVATE fmt::fmt OpenMP::OpenMP_CXX)
 
 add_subdirectory(src/coop)
+add_subdirectory(src/group)
 add_subdirectory(src/array)
 add_subdirectory(src/runtime)
 add_subdirectory(src/exchange)

@@ -1,4 +1,4 @@
-# Gives lockstep::lockstep, lockstep::coop and lockstep::strict.
+# Gives lockstep::lockstep, lockstep::coop, lockstep::group and lockstep::strict.
 
 if(TARGET lockstep::coop)
   return()

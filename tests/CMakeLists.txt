@@ -11,6 +11,7 @@ function(lockstep_add_tests name)
 endfunction()
 
 add_subdirectory(coop)
+add_subdirectory(group)
 add_subdirectory(array)
 add_subdirectory(exchange)
 add_subdirectory(mesh)

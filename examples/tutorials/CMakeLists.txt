@@ -1,5 +1,5 @@
 # Each tutorial is a test on the host executor, and another on the GPU that skips itself without one.
-foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum)
+foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum 6_shared_operand)
   if(NOT LOCKSTEP_HAS_CUDA)
     set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
   endif()
@@ -11,3 +11,4 @@ foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum)
   add_test(NAME Tutorial.${name}/device COMMAND tutorial-${name} device)
   set_tests_properties(Tutorial.${name}/device PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+target_link_libraries(tutorial-6_shared_operand PRIVATE lockstep::group)

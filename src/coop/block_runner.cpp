@@ -8,7 +8,18 @@
 
 namespace lockstep::detail::executor {
 
-void BlockRunner::run(Launch& launch, int block_id) {
+void BlockRunner::check_can_start(const OnHost& options) {
+  constexpr std::size_t least_stack_bytes = 32 << 10;
+  constexpr std::size_t most_stack_bytes = 1 << 30;
+  if (active() != nullptr) throw Error("a kernel cannot launch another kernel");
+  if (options.stack_bytes < least_stack_bytes || options.stack_bytes > most_stack_bytes) {
+    throw InputError("stack_bytes must be from 32 KiB to 1 GiB, but is " +
+                     std::to_string(options.stack_bytes));
+  }
+}
+
+void BlockRunner::run(Launch& launch, int block_id, Residence* residence) {
+  residence_ = residence;
   prepare(launch, block_id);
   active_runner = this;
   try {
@@ -22,11 +33,12 @@ void BlockRunner::run(Launch& launch, int block_id) {
       scheduler_.switch_to(pick_next());
     } while (!cancelled_ && resume_pollers());
     if (alive_ > 0 && !cancelled_ && !launch.failed) diagnose_stall();
-    if (!cancelled_ && !launch.failed) require_all_copies_delivered();
+    if (!cancelled_ && !launch.failed) require_all_copies_delivered(block_);
   } catch (...) {
     error_ = std::current_exception();
   }
   cancel_threads();
+  forget_copies(block_);
   active_runner = nullptr;
   ++launch.progress;
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
@@ -35,7 +47,7 @@ void BlockRunner::run(Launch& launch, int block_id) {
 void BlockRunner::prepare(Launch& launch, int block_id) {
   const int size = static_cast<int>(launch.config.threads.count());
   launch_ = &launch;
-  shared_memory_.reset(launch.config.shared_bytes);
+  shared_memory_.reset(launch.config.shared_bytes, residence_ ? residence_->memory() : nullptr);
   block_ = {launch.config, block_id, size, shared_memory_.data()};
   for (int id = 0; id < size; ++id) threads_[id].view = {id, &block_};
   block_meeting_ = {.size = size};
@@ -48,7 +60,6 @@ void BlockRunner::prepare(Launch& launch, int block_id) {
     std::seed_seq seeds{launch.options.seed, launch.options.seed >> 32, std::uint64_t(block_id)};
     shuffler_.emplace(seeds);
   }
-  forget_copies();
   pollers_.clear();
   seen_progress_ = 0;
   cancelled_ = false;
@@ -78,15 +89,26 @@ void BlockRunner::poll_again(const Call& call, bool first_attempt) {
 
 bool BlockRunner::resume_pollers() {
   if (pollers_.empty() || launch_->failed) return false;
+  if (!(residence_ ? give_way_to_residents() : give_way_to_cpu_threads())) return false;
+  for (const int id : pollers_) make_ready(id, 1);
+  pollers_.clear();
+  return true;
+}
+
+bool BlockRunner::give_way_to_residents() {
+  active_runner = nullptr;
+  const bool hopeful = residence_->give_way();
+  active_runner = this;
+  return hopeful;
+}
+
+bool BlockRunner::give_way_to_cpu_threads() {
   const auto now = std::chrono::steady_clock::now();
   const std::uint64_t progress = launch_->progress;
   if (std::exchange(seen_progress_, progress) != progress) idle_since_ = now;
   const std::chrono::duration<double> idle = now - idle_since_;
   if (idle.count() > launch_->options.wait_limit_seconds) return false;
-
   std::this_thread::yield();
-  for (const int id : pollers_) make_ready(id, 1);
-  pollers_.clear();
   return true;
 }
 
@@ -95,7 +117,9 @@ void BlockRunner::diagnose_stall() {
   for (int id = 0; id < block_.size; ++id) {
     if (threads_[id].alive) waits[id] = threads_[id].waits_in;
   }
-  throw report_stall(block_, waits, !pollers_.empty());
+  const char* const expired =
+      residence_ ? "the whole grid stands still" : "nothing happened within wait_limit_seconds";
+  throw report_stall(block_, waits, pollers_.empty() ? nullptr : expired);
 }
 
 void BlockRunner::cancel_threads() {

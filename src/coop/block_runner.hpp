@@ -34,17 +34,33 @@ struct Launch {
   std::exception_ptr fault = nullptr;
 };
 
+/// Houses a block that shares its CPU thread with others, as the cores of a grid do.
+class Residence {
+ public:
+  virtual ~Residence() = default;
+
+  /// The launch's shared bytes, which keep what they hold.
+  virtual std::byte* memory() = 0;
+
+  /// Lets the others run, as all threads of this block wait. False if that cannot help.
+  virtual bool give_way() = 0;
+};
+
 class BlockRunner {
  public:
   static constexpr int max_threads = 1024;
 
+  /// Throws if a kernel is calling, or the stacks have an impossible size.
+  static void check_can_start(const OnHost& options);
+
   /// Throws what the kernel threw or a MisuseError, after every thread's stack has unwound.
-  void run(Launch& launch, int block_id);
+  void run(Launch& launch, int block_id, Residence* residence = nullptr);
 
   /// The runner whose kernel thread is calling, or null.
   static BlockRunner* active() { return active_runner; }
 
   const ThreadView& thread() const { return running_->view; }
+  Residence* residence() const { return residence_; }
   host::Statistics& statistics() { return statistics_; }
 
   /// The one way in which threads wait for each other. Without `complete` it is a barrier.
@@ -82,6 +98,8 @@ class BlockRunner {
   Fiber& pick_next();
   void suspend(const Call& call);
   bool resume_pollers();
+  bool give_way_to_residents();
+  bool give_way_to_cpu_threads();
   void diagnose_stall();
   void cancel_threads();
   void throw_unless_unwinding() const;
@@ -90,6 +108,7 @@ class BlockRunner {
       "initial-exec")]] static constinit inline thread_local BlockRunner* active_runner = nullptr;
 
   Launch* launch_ = nullptr;
+  Residence* residence_ = nullptr;
   BlockView block_;
   Fiber scheduler_;
   std::array<Thread, max_threads> threads_;

@@ -1,6 +1,7 @@
 // The host twin of the copy engine.
 #include "coop/bulk_copies.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <vector>
 
@@ -17,8 +18,12 @@ struct QueuedCopy : BulkCopy {
   CallSite site;
 };
 
-/// Those of the block that this CPU thread is running.
+/// Those of the blocks that this CPU thread is running.
 thread_local std::vector<QueuedCopy> queued;
+
+auto started_by(const BlockView& block) {
+  return [&block](const QueuedCopy& copy) { return copy.thread.block == &block; };
+}
 
 bool is_shared(const void* address, std::size_t bytes) {
   const BlockView& block = *this_thread().block;
@@ -50,12 +55,13 @@ void deliver_copies(std::uint64_t* barrier) {
   });
 }
 
-void forget_copies() { queued.clear(); }
+void forget_copies(const BlockView& block) { std::erase_if(queued, started_by(block)); }
 
-void require_all_copies_delivered() {
-  if (queued.empty()) return;
+void require_all_copies_delivered(const BlockView& block) {
+  const auto copy = std::ranges::find_if(queued, started_by(block));
+  if (copy == queued.end()) return;
   throw MisuseError(Misuse::early_return,
-                    describe_thread(queued.front().thread, queued.front().site) +
+                    describe_thread(copy->thread, copy->site) +
                         ": the block ended without waiting for this bulk copy");
 }
 

@@ -9,45 +9,10 @@
 #include <lockstep/coop/float_mode.hpp>
 
 #include "coop/block_runner.hpp"
+#include "coop/runner_pool.hpp"
 
 namespace lockstep::detail::executor {
 namespace {
-
-/// Keeps runners, and so their stacks, from one launch to the next, and adds up their statistics.
-class RunnerPool {
- public:
-  std::unique_ptr<BlockRunner> borrow() {
-    const std::scoped_lock lock(mutex_);
-    if (idle_.empty()) return std::make_unique<BlockRunner>();
-    auto runner = std::move(idle_.back());
-    idle_.pop_back();
-    return runner;
-  }
-
-  void hand_back(std::unique_ptr<BlockRunner> runner) {
-    const host::Statistics done = std::exchange(runner->statistics(), {});
-    const std::scoped_lock lock(mutex_);
-    totals_.blocks += done.blocks;
-    totals_.rendezvous += done.rendezvous;
-    totals_.matrix_instructions += done.matrix_instructions;
-    idle_.push_back(std::move(runner));
-  }
-
-  host::Statistics totals() {
-    const std::scoped_lock lock(mutex_);
-    return totals_;
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<BlockRunner>> idle_;
-  host::Statistics totals_;
-};
-
-RunnerPool& pool() {
-  static RunnerPool instance;
-  return instance;
-}
 
 int usable_cores() {
   cpu_set_t cores;
@@ -83,14 +48,14 @@ class GridRunner {
     const StrictFloatMode strict;
     std::unique_ptr<BlockRunner> runner;
     try {
-      runner = pool().borrow();
+      runner = runner_pool().borrow();
       for (auto turn = next_turn_++; turn < blocks_ && !launch_.failed; turn = next_turn_++) {
         runner->run(launch_, static_cast<int>((first_block_ + turn * stride_) % blocks_));
       }
     } catch (...) {
       if (!launch_.failed.exchange(true)) error_ = std::current_exception();
     }
-    if (runner) pool().hand_back(std::move(runner));
+    if (runner) runner_pool().hand_back(std::move(runner));
   }
 
   Launch& launch_;
@@ -103,25 +68,19 @@ class GridRunner {
 
 void check_options(const OnHost& options, const LaunchConfig& config) {
   constexpr std::size_t most_shared_bytes = 227 << 10;
-  constexpr std::size_t least_stack_bytes = 32 << 10;
-  constexpr std::size_t most_stack_bytes = 1 << 30;
   if (config.shared_bytes > most_shared_bytes) {
     throw InputError("cannot launch with " + std::to_string(config.shared_bytes) +
                      " bytes of shared memory: an H100 gives a block " +
                      std::to_string(most_shared_bytes));
   }
   check_cpu_threads(options);
-  if (options.stack_bytes < least_stack_bytes || options.stack_bytes > most_stack_bytes) {
-    throw InputError("stack_bytes must be from 32 KiB to 1 GiB, but is " +
-                     std::to_string(options.stack_bytes));
-  }
 }
 
 }  // namespace
 
 void run(const OnHost& options, const LaunchConfig& config, void (*thread_body)(const void*),
          const void* closure) {
-  if (BlockRunner::active() != nullptr) throw Error("a kernel cannot launch another kernel");
+  BlockRunner::check_can_start(options);
   check_options(options, config);
   if (config.blocks.count() == 0) return;
   Launch launch{options, config, thread_body, closure};
@@ -131,5 +90,5 @@ void run(const OnHost& options, const LaunchConfig& config, void (*thread_body)(
 }  // namespace lockstep::detail::executor
 
 lockstep::host::Statistics lockstep::host::statistics() {
-  return detail::executor::pool().totals();
+  return detail::executor::runner_pool().totals();
 }

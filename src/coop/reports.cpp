@@ -99,10 +99,10 @@ std::string describe_thread(const ThreadView& thread, CallSite site) {
 }
 
 MisuseError report_stall(const BlockView& block, std::span<const Call* const> waits,
-                         bool timed_out) {
-  const Misuse kind = timed_out ? Misuse::deadlock : classify(waits);
+                         const char* expired) {
+  const Misuse kind = expired != nullptr ? Misuse::deadlock : classify(waits);
   std::string message = describe(block) + ": " + headline(kind);
-  if (timed_out) message += " (nothing happened within wait_limit_seconds)";
+  if (expired != nullptr) message.append(" (").append(expired).append(")");
   const std::vector<Group> groups = group_by_call(waits);
   for (const Group& group : groups) {
     message += "\n  " + describe(group.threads) + ": ";

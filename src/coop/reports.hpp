@@ -23,8 +23,9 @@ inline bool same_call(const Call& a, const Call& b) {
 std::string describe_thread(const ThreadView& thread, CallSite site);
 
 /// `waits` holds the call that each thread is stuck in, or null if it has returned.
+/// `expired` says which limit on polling ran out, or is null if no thread polls.
 MisuseError report_stall(const BlockView& block, std::span<const Call* const> waits,
-                         bool timed_out);
+                         const char* expired);
 
 MisuseError report_hazard(const ThreadView& thread, const AccessRecord& now, const Hazard& hazard);
 

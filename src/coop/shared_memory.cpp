@@ -37,10 +37,16 @@ AlignedBytes allocate_aligned(std::size_t count) {
   return AlignedBytes(static_cast<std::byte*>(::operator new(count, AlignedDelete::alignment)));
 }
 
-void SharedMemory::reset(std::size_t bytes) {
-  if (!data_ || bytes != size_) data_ = allocate_aligned(bytes);
+void SharedMemory::reset(std::size_t bytes, std::byte* lent) {
+  if (lent != nullptr) {
+    own_.reset();
+  } else if (!own_ || bytes != size_) {
+    own_ = allocate_aligned(bytes);
+  }
+  data_ = lent != nullptr ? lent : own_.get();
   size_ = bytes;
   history_.clear();
+  if (lent != nullptr) return;
   std::byte* const memory = data();
   const std::size_t whole_words = bytes / 4 * 4;
   for (std::size_t at = 0; at < whole_words; at += 4) std::memcpy(memory + at, &poison, 4);

@@ -37,9 +37,9 @@ struct Hazard {
 
 class SharedMemory {
  public:
-  /// Poisons `bytes` bytes and forgets their history.
-  void reset(std::size_t bytes);
-  std::byte* data() const { return data_.get(); }
+  /// Poisons `bytes` bytes and forgets their history. Lent ones are used as they are.
+  void reset(std::size_t bytes, std::byte* lent = nullptr);
+  std::byte* data() const { return data_; }
 
   /// Records an access, unless it is a hazard. Addresses outside this memory are ignored.
   std::optional<Hazard> track(const AccessRecord& now, const void* address, std::size_t bytes);
@@ -53,7 +53,8 @@ class SharedMemory {
 
   bool looks_unwritten(std::size_t offset, std::size_t bytes) const;
 
-  AlignedBytes data_;
+  AlignedBytes own_;
+  std::byte* data_ = nullptr;
   std::size_t size_ = 0;
   std::vector<History> history_;  ///< Of each byte; empty until the first checked access.
 };
