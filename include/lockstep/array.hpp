@@ -1,5 +1,5 @@
-// Sums, dot products, extremes and scans of whole arrays of float or double. The bits depend on the
-// values alone: not on the side, the GPU, the CPU's vectors or the number of threads.
+// Sums, dot products, extremes and scans of arrays of float or double, and the matrix product. The
+// bits depend on the values alone: not on the side, the GPU, the CPU's vectors or the threads.
 //
 // With on_host, arrays are in host memory and the stream is ignored. With on_device they are in the
 // current GPU's memory; a call that returns a value waits for the stream, and the others only
@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include <lockstep/array/backend.hpp>
+#include <lockstep/array/matmul.hpp>
 #include <lockstep/coop/device.hpp>
 #include <lockstep/coop/launch.hpp>
 

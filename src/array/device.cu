@@ -1,32 +1,12 @@
 // The array functions on the GPU: checks, scratch and launches.
-#include <string>
-
 #include "array/arguments.hpp"
+#include "array/device_checks.hpp"
 #include "array/reduce_kernels.hpp"
 #include "array/scan_kernel.hpp"
 #include "array/stream_scratch.hpp"
 
 namespace lockstep::array::backend {
 namespace {
-
-int device_attribute(cudaDeviceAttr attribute) {
-  int device = 0;
-  int value = 0;
-  check_cuda(cudaGetDevice(&device), "finding the GPU");
-  check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "asking about the GPU");
-  return value;
-}
-
-/// A kernel that read a host pointer would take the whole CUDA context down with it.
-void check_reachable(const void* pointer, const char* name) {
-  check_not_null(pointer, name);
-  cudaPointerAttributes attributes{};
-  check_cuda(cudaPointerGetAttributes(&attributes, pointer), "examining a pointer");
-  if (attributes.type == cudaMemoryTypeUnregistered &&
-      device_attribute(cudaDevAttrPageableMemoryAccess) == 0) {
-    throw InputError(std::string(name) + " is in host memory, which the GPU cannot reach");
-  }
-}
 
 template <Real T>
 void check_device_operands(const Operands<T>& operands) {

@@ -1,11 +1,10 @@
 // The array functions on the CPU: checks, and the split over threads.
-#include <omp.h>
-
 #include <algorithm>
 #include <cstdint>
 
 #include "array/arguments.hpp"
 #include "array/host_scan.hpp"
+#include "array/host_threads.hpp"
 #include "array/simd.hpp"
 
 namespace lockstep::array::backend {
@@ -22,12 +21,6 @@ template <class T>
 std::span<T> piece_of(std::span<T> values, std::int64_t piece, std::size_t piece_size) {
   const std::span<T> rest = values.subspan(std::min(values.size(), piece * piece_size));
   return rest.first(std::min(rest.size(), piece_size));
-}
-
-int threads_for(const OnHost& host, std::int64_t pieces) {
-  detail::check_cpu_threads(host);
-  const int allowed = host.cpu_threads > 0 ? host.cpu_threads : omp_get_max_threads();
-  return static_cast<int>(std::clamp<std::int64_t>(pieces, 1, allowed));
 }
 
 template <Real T, class Op>

@@ -1,5 +1,6 @@
-// Takes the place of device.cu in a build without CUDA.
+// Takes the place of the device.cu files in a build without CUDA.
 #include <lockstep/array/backend.hpp>
+#include <lockstep/array/matmul.hpp>
 #include <lockstep/error.hpp>
 
 namespace lockstep::array::backend {
@@ -34,3 +35,9 @@ template struct Device<float>;
 template struct Device<double>;
 
 }  // namespace lockstep::array::backend
+
+void lockstep::array::matmul(OnDevice /*device*/, MatrixView<const double> /*a*/,
+                             MatrixView<const double> /*b*/, MatrixView<double> /*c*/,
+                             const MatmulOptions& /*options*/) {
+  backend::refuse();
+}

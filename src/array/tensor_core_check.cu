@@ -44,6 +44,8 @@ struct CompareUnits {
     for (double& value : large) value = draw(state, 2);
     for (double& value : small) value = draw(state, 2);
     matrix::multiply_add_16x8x8<unit>(large, a, b);
+    const double a_of_one_step[2] = {a[3], a[0]};
+    matrix::multiply_add_16x8x4<unit>(large, a_of_one_step, b[1]);
     matrix::multiply_add_8x8x4<unit>(small, a[0], b[0]);
   }
 

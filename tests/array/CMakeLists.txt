@@ -1,4 +1,4 @@
-lockstep_add_tests(array array_test.cpp kernels_test.cpp long_arrays_test.cpp)
+lockstep_add_tests(array array_test.cpp kernels_test.cpp long_arrays_test.cpp matmul_test.cpp)
 target_link_libraries(test-array PRIVATE lockstep::lockstep PkgConfig::highway PkgConfig::mpfr)
 target_compile_options(test-array PRIVATE -O1)
 if(LOCKSTEP_HAS_CUDA)
