@@ -1,9 +1,11 @@
 add_executable(lockstep-bench
   array.cpp
+  blas_peers.cpp
   ceed_peer.cpp
   element_benchmarks.cpp
   collectives.cpp
   exchange_benchmarks.cpp
+  groups.cpp
   launcher.cpp
   main.cpp
   mesh_benchmarks.cpp
@@ -16,9 +18,13 @@ add_executable(lockstep-bench
   workload.cpp)
 lockstep_configure_target(lockstep-bench)
 target_link_libraries(lockstep-bench PRIVATE
-  lockstep lockstep-ranks CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX)
+  lockstep lockstep-ranks CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
+  ${CMAKE_DL_LIBS})
 if(LOCKSTEP_HAS_CUDA)
-  target_sources(lockstep-bench PRIVATE array_device.cu collectives_device.cu)
+  target_sources(lockstep-bench PRIVATE array_device.cu collectives_device.cu groups_device.cu)
+  set_property(SOURCE groups_device.cu PROPERTY COMPILE_OPTIONS ${LOCKSTEP_MULTICAST_OPTIONS})
+  set_property(SOURCE blas_peers.cpp
+    PROPERTY COMPILE_DEFINITIONS LOCKSTEP_CUDA_LIBRARIES="${CUDAToolkit_LIBRARY_DIR}")
   target_link_libraries(lockstep-bench PRIVATE CUDA::cudart_static)
 endif()
 if(LOCKSTEP_HAS_MPI)

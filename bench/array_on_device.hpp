@@ -27,6 +27,13 @@ class ArrayOnDevice {
   T* data() const { return static_cast<T*>(memory_.get()); }
   std::span<T> span() const { return {data(), size_}; }
 
+  std::vector<T> download() const {
+    std::vector<T> values(size_);
+    check_cuda(cudaMemcpy(values.data(), data(), size_ * sizeof(T), cudaMemcpyDeviceToHost),
+               "downloading a benchmark's results");
+    return values;
+  }
+
  private:
   std::unique_ptr<void, cudaError_t (*)(void*)> memory_{nullptr, cudaFree};
   std::size_t size_;

@@ -18,6 +18,7 @@
 #include "collectives.hpp"
 #include "element_benchmarks.hpp"
 #include "exchange_benchmarks.hpp"
+#include "groups.hpp"
 #include "launcher.hpp"
 #include "mesh_benchmarks.hpp"
 #include "multigrid_benchmarks.hpp"
@@ -33,8 +34,9 @@ using Json = nlohmann::ordered_json;
 std::vector<Benchmark> all_benchmarks() {
   std::vector<Benchmark> all;
   for (const auto& group :
-       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), multigrid_benchmarks(), scaling_benchmarks(),
-        mesh_benchmarks(), collective_benchmarks(), array_benchmarks(), exchange_benchmarks()}) {
+       {operator_benchmarks(), element_benchmarks(), solver_benchmarks(), multigrid_benchmarks(),
+        scaling_benchmarks(), mesh_benchmarks(), collective_benchmarks(), array_benchmarks(),
+        group_benchmarks(), exchange_benchmarks()}) {
     all.insert(all.end(), group.begin(), group.end());
   }
   return all;
