@@ -84,9 +84,9 @@ class WeightedSumsRun {
     config.token = group::new_token();
     values_.resize(config.groups * WeightedSums::tiles * WeightedSums::threads);
     std::iota(values_.begin(), values_.end(), config.token);
-    operand_.emplace(side_, values_);
-    sums_.emplace(side_, std::vector<double>(members_ * WeightedSums::threads, -1));
-    group::launch(where, config, WeightedSums{operand_->data(), sums_->data(), quitter});
+    operand_ = {side_, values_};
+    sums_ = {side_, std::vector<double>(members_ * WeightedSums::threads, -1)};
+    group::launch(where, config, WeightedSums{operand_.data(), sums_.data(), quitter});
   }
 
   /// Of a group that does not finish within the limit.
@@ -102,7 +102,7 @@ class WeightedSumsRun {
   }
 
   bool is_right(int group) {
-    const std::vector<double>& sums = sums_->read();
+    const std::vector<double>& sums = sums_.read();
     for (int rank = 0; rank < config.shape.receivers(); ++rank) {
       for (int thread = 0; thread < WeightedSums::threads; ++thread) {
         double wanted = 0;
@@ -122,8 +122,8 @@ class WeightedSumsRun {
   std::size_t members_;
   std::shared_ptr<group::Slot[]> slots_;
   std::vector<double> values_;
-  std::optional<Buffer<double>> operand_;
-  std::optional<Buffer<double>> sums_;
+  Buffer<double> operand_{Side::host, {}};
+  Buffer<double> sums_{Side::host, {}};
 };
 
 }  // namespace lockstep::test
