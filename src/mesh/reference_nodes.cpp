@@ -5,6 +5,8 @@
 #include <lockstep/error.hpp>
 #include <lockstep/mesh/nodal.hpp>
 
+#include "mesh/legendre.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -14,22 +16,7 @@ void check_order(int order) {
   }
 }
 
-struct Legendre {
-  double value;
-  double slope;
-};
-
-Legendre legendre(int degree, double x) {
-  Legendre before{1, 0};
-  Legendre now{x, 1};
-  for (int k = 1; k < degree; ++k) {
-    const Legendre next{((2 * k + 1) * x * now.value - k * before.value) / (k + 1),
-                        before.slope + (2 * k + 1) * now.value};
-    before = now;
-    now = next;
-  }
-  return now;
-}
+using internal::legendre;
 
 /// Bisects down to neighbouring doubles, and takes the one where the slope is nearer to zero.
 double extremum_between(int degree, double low, double high) {

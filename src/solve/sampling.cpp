@@ -39,8 +39,8 @@ void check(const Datum& datum, std::int64_t element, const Coordinates& at,
   for (std::size_t point = 0; point < values.size(); ++point) {
     if (is_allowed(values[point], datum.allowed)) continue;
     refuse(datum, values[point],
-           fmt::format(" at ({:.6g}, {:.6g}, {:.6g}) in element {}", at[0][point], at[1][point],
-                       at[2][point], datum.space.domain->shown_number(element)));
+           fmt::format(" at ({:.6g}, {:.6g}, {:.6g}) in {}", at[0][point], at[1][point],
+                       at[2][point], datum.space.domain->element_name(element)));
   }
 }
 

@@ -92,6 +92,12 @@ Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> part
   return domain;
 }
 
+std::string Domain::element_name(std::int64_t element) const {
+  const std::string name = fmt::format("element {}", shown(connectivity.numbers[element]));
+  return mesh.element_tags.empty() ? name
+                                   : fmt::format("{} (tag {})", name, mesh.element_tags[element]);
+}
+
 std::vector<BoundaryFace> Domain::select_faces(std::string_view labels) const {
   std::vector<BoundaryFace> own;
   if (topology) {

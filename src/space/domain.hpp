@@ -19,10 +19,9 @@ struct Domain {
   std::optional<Topology> topology;
   Mesh labelled;
 
+  /// For messages: "element 5", with the file's tag if it has one.
+  std::string element_name(std::int64_t element) const;
   /// The number by which a message names an element.
-  std::int64_t shown_number(std::int64_t element) const {
-    return shown(connectivity.numbers[element]);
-  }
   std::int64_t shown(std::int64_t global_number) const {
     return global_number + (topology ? 1 : 0);
   }

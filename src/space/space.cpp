@@ -32,14 +32,15 @@ void check_jacobian(const Domain& domain, std::int64_t element, ElementGeometry&
 
   const auto point = low - geometry.jacobian.begin();
   geometry.locate(element);
-  const char* cause = *high < 0 ? "is not positive: the element is left-handed"
-                      : *low <= noise * *high
-                          ? "is not positive: the element is tangled or collapsed"
-                          : "is out of range: rescale the mesh";
-  throw InputError(
-      fmt::format("{}: element {}: the Jacobian, {:.3g} at ({:.6g}, {:.6g}, {:.6g}), {}",
-                  domain.mesh.name, domain.shown_number(element), *low, geometry.position[0][point],
-                  geometry.position[1][point], geometry.position[2][point], cause));
+  const char* cause =
+      *high < 0 ? "is not positive: the element is left-handed; reverse one of its axes"
+      : *low <= noise * *high ? "is not positive: the element is tangled or collapsed; mend its "
+                                "corners or curves, or refine the mesh there"
+                              : "is out of range: rescale the mesh";
+  throw InputError(fmt::format("{}: {}: the Jacobian, {:.3g} at ({:.6g}, {:.6g}, {:.6g}), {}",
+                               domain.mesh.name, domain.element_name(element), *low,
+                               geometry.position[0][point], geometry.position[1][point],
+                               geometry.position[2][point], cause));
 }
 
 bool is_nearly_folded(Shape shape, const ElementGeometry& geometry) {

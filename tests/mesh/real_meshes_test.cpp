@@ -36,6 +36,7 @@ TEST_P(RealMesh, HasTheExpectedValuesAtOrderFour) {
   EXPECT_NEAR(space.volume() / expected.at("volume").get<double>(), 1, 1e-6);
   if (!expected.contains("integral")) return;
   const Solution solution = solve(space, {}, {.tolerance = 1e-10});
+  EXPECT_TRUE(solution.converged);
   EXPECT_NEAR(solution.integral / expected.at("integral").get<double>(), 1, 1e-6);
   EXPECT_NEAR(solution.max / expected.at("max").get<double>(), 1, 1e-6);
 }

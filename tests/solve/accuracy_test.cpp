@@ -1,4 +1,4 @@
-// Solutions against exact ones, and against an independent solver's values on real meshes.
+// Solutions against exact ones, and against an independent solver's values.
 #include <gmock/gmock.h>
 
 #include <fstream>
@@ -116,36 +116,19 @@ TEST(FloatingPiece, IsTreatedApartFromAnAnchoredOne) {
             1e-13);
 }
 
-class ExpectedValues : public testing::TestWithParam<std::string> {};
-
-TEST_P(ExpectedValues, HoldAtOrderFour) {
+TEST(Accuracy, KershawMeshesHaveTheExpectedValuesAtOrderFour) {
   const auto table = find_test_data("meshes/expected.json");
-  if (table.empty()) GTEST_SKIP() << "LOCKSTEP_TEST_DATA does not hold the real meshes";
-  const auto expected = nlohmann::json::parse(std::ifstream(table)).at(GetParam());
-  const bool built_in = GetParam().find(':') != std::string::npos;
-  const Space space(load_mesh(built_in ? GetParam() : (table.parent_path() / GetParam()).string()),
-                    4);
-  EXPECT_EQ(space.node_count(), expected.at("nodes").get<int>());
-  EXPECT_NEAR(space.volume() / expected.at("volume").get<double>(), 1, 1e-6);
-
-  const Solution solution = solve(space, {}, {.tolerance = 1e-10});
-  EXPECT_TRUE(solution.converged);
-  if (!expected.contains("integral")) return;
-  EXPECT_NEAR(solution.integral / expected.at("integral").get<double>(), 1, 1e-6);
-  EXPECT_NEAR(solution.max / expected.at("max").get<double>(), 1, 1e-6);
+  if (table.empty()) GTEST_SKIP() << "LOCKSTEP_TEST_DATA does not hold the reference values";
+  for (const char* name : {"kershaw:6:0.3", "kershaw:6:1"}) {
+    const auto expected = nlohmann::json::parse(std::ifstream(table)).at(name);
+    const Solution solution = solve(Space(load_mesh(name), 4), {}, {.tolerance = 1e-10});
+    EXPECT_TRUE(solution.converged);
+    EXPECT_EQ(solution.space.node_count(), expected.at("nodes").get<int>());
+    EXPECT_NEAR(solution.space.volume() / expected.at("volume").get<double>(), 1, 1e-6);
+    EXPECT_NEAR(solution.integral / expected.at("integral").get<double>(), 1, 1e-6);
+    EXPECT_NEAR(solution.max / expected.at("max").get<double>(), 1, 1e-6);
+  }
 }
-
-INSTANTIATE_TEST_SUITE_P(, ExpectedValues,
-                         testing::Values("advecting_cone_box.nmsh", "cylinder.nmsh", "hemi.nmsh",
-                                         "poisson_512.nmsh", "small_test_cyl.nmsh", "tgv_512.nmsh",
-                                         "io_test.re2", "nekrs_channel.re2", "nekrs_conj_ht.re2",
-                                         "nekrs_ethier.re2", "nekrs_turbPipe.re2", "kershaw:6:0.3",
-                                         "kershaw:6:1"),
-                         [](const auto& mesh) {
-                           std::string name = mesh.param;
-                           std::erase_if(name, [](char c) { return c == ':' || c == '.'; });
-                           return name;
-                         });
 
 }  // namespace
 }  // namespace lockstep::test

@@ -106,7 +106,7 @@ TEST(HelmholtzValues, EnergyOfAPolynomialIsItsIntegral) {
   // (1 + x)(y^2 + x^2 + 1) and 2 (x y + z)^2 over the unit cube.
   const double integral = (1.0 / 2 + 7.0 / 12 + 3.0 / 2) + 2 * (1.0 / 9 + 1.0 / 4 + 1.0 / 3);
   EXPECT_NEAR(inner_product(u, result), integral, 1e-12);
-  EXPECT_NEAR(exact_total(std::span(result).subspan(u.size())), integral, 1e-12);
+  EXPECT_NEAR(exact_total({}, std::span(result).subspan(u.size())), integral, 1e-12);
 }
 
 TEST(HelmholtzValues, IsSymmetricAndTheSameWithStoredGeometry) {

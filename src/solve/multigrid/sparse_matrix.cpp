@@ -62,6 +62,11 @@ SparseMatrix SparseMatrix::from_rows(std::int32_t rows, std::int32_t width, int 
                                      const AddTerms& add_terms) {
   std::vector<SparseMatrix> blocks(threads);
   for_each_range(threads, threads, [&](std::int64_t block, std::int64_t /*end*/) {
+    // Pages that stay untouched cost nothing, whereas growing would leave copies behind.
+    constexpr int usual_entries_a_row = 32;
+    const std::int64_t room = std::int64_t{usual_entries_a_row} * rows / (block == 0 ? 1 : threads);
+    blocks[block].columns.reserve(room);
+    blocks[block].values.reserve(room);
     RowSum sum(width);
     for (std::int64_t row = rows * block / threads; row < rows * (block + 1) / threads; ++row) {
       add_terms(static_cast<std::int32_t>(row), sum);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "solve/pieces.hpp"
 
@@ -90,20 +91,21 @@ std::vector<ElementMatrix> own_matrices(const HostOperator& host, const Rows& ro
 
 SparseMatrix assemble_matrix(std::vector<ElementMatrix> elements, std::int32_t size, int threads) {
   std::ranges::sort(elements, {}, &ElementMatrix::number);
-  const auto points = static_cast<std::int32_t>(elements.size() * corners);
-  const SparseMatrix points_of_row =
-      SparseMatrix::from_rows(points, size, threads, [&](std::int32_t point, RowSum& sum) {
-        const std::int32_t row = elements[point / corners].rows[point % corners];
-        if (row != none) sum.add(row, 1);
-      }).transposed();
+  // The points of each row are chained in ascending order.
+  std::vector<std::int32_t> first_point(size, none);
+  std::vector<std::int32_t> next_point(elements.size() * corners);
+  for (auto point = static_cast<std::int32_t>(next_point.size()) - 1; point >= 0; --point) {
+    const std::int32_t row = elements[point / corners].rows[point % corners];
+    if (row != none) next_point[point] = std::exchange(first_point[row], point);
+  }
   return SparseMatrix::from_rows(size, size, threads, [&](std::int32_t row, RowSum& sum) {
-    points_of_row.for_each_in(row, [&](std::int32_t point, double /*one*/) {
+    for (std::int32_t point = first_point[row]; point != none; point = next_point[point]) {
       const ElementMatrix& element = elements[point / corners];
       for (int j = 0; j < corners; ++j) {
-        if (element.rows[j] != none)
-          sum.add(element.rows[j], element.triangle[ElementMatrix::index(point % corners, j)]);
+        if (element.rows[j] == none) continue;
+        sum.add(element.rows[j], element.triangle[ElementMatrix::index(point % corners, j)]);
       }
-    });
+    }
   });
 }
 
