@@ -40,7 +40,7 @@ void add_label_arrays(const Space& space, const std::string& label,
 
 std::vector<DataArray> mesh_arrays(const Space& space) {
   const auto write_number = [&space](std::int64_t element, AtomicFile& file) {
-    file.write(std::array{space.data().domain->shown_number(element)});
+    file.write(std::array{space.data().domain->shown(space.element_number(element))});
   };
   const auto write_shape = [&space](std::int64_t element, AtomicFile& file) {
     file.write(std::array{space.data().shapes[element]});
