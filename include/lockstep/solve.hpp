@@ -57,7 +57,7 @@ struct SolveOptions {
 struct Convergence {
   int iterations = 0;
   bool converged = false;
-  /// Not converged, because rounding keeps the residual from falling further.
+  /// Not converged, and the residual no longer falls, as happens at the rounding level.
   bool stalled = false;
   double initial_residual = 0;  ///< |b|
   double residual = 0;          ///< |b - A u|, computed from u.

@@ -28,6 +28,13 @@ Execution resolve_for(const Space& space, const Execution& wanted) {
   return execution;
 }
 
+std::unique_ptr<Krylov> make_krylov(const OperatorLevel& level,
+                                    const std::shared_ptr<const Cycle>& cycle) {
+  if (!cycle) return std::make_unique<JacobiCg>(level);
+  return std::make_unique<PreconditionedCg>(level, cycle->input(), cycle->output(),
+                                            [cycle] { cycle->run(); });
+}
+
 }  // namespace
 
 void check_stopping(const Stopping& stopping) {
@@ -61,32 +68,26 @@ NodeSolver::NodeSolver(const HostOperator& host, const OperatorSizes& sizes,
                        const SolveOptions& options, const Execution& resolved)
     : level_(host, sizes.diagonal, resolved), floating_(host, level_) {
   if (options.preconditioner == Preconditioner::multigrid) {
-    cycle_.emplace(host, sizes, level_, options.smoother);
+    cycle_ = std::make_shared<Cycle>(host, sizes, level_, options.smoother);
   }
-  make_krylov();
-}
-
-void NodeSolver::make_krylov() {
-  krylov_.reset();
-  if (!cycle_) {
-    krylov_ = std::make_unique<JacobiCg>(level_);
-    return;
-  }
-  krylov_ = std::make_unique<PreconditionedCg>(level_, cycle_->input(), cycle_->output(),
-                                               [&cycle = *cycle_] { cycle.run(); });
+  krylov_ = make_krylov(level_, cycle_);
 }
 
 void NodeSolver::set_coefficients(const HostOperator& host, bool refresh_preconditioner) {
+  OperatorLevel level = level_;
+  std::shared_ptr<const Cycle> cycle = cycle_;
+  level.set_coefficients(host);
   if (refresh_preconditioner) {
-    const OperatorSizes sizes = measure_operator(host, level_.execution().threads);
-    level_.set_coefficients(host);
-    level_.set_diagonal(sizes.diagonal);
-    if (cycle_) cycle_->refresh(host, sizes, level_);
-  } else {
-    level_.set_coefficients(host);
+    const OperatorSizes sizes = measure_operator(host, level.execution().threads);
+    level.set_diagonal(sizes.diagonal);
+    if (cycle) cycle = std::make_shared<Cycle>(host, sizes, level, *cycle);
   }
-  floating_.find_again(host, level_);
-  make_krylov();
+  FloatingPieces floating = floating_;
+  floating.find_again(host, level);
+  krylov_ = make_krylov(level, cycle);
+  floating_ = std::move(floating);
+  cycle_ = std::move(cycle);
+  level_ = std::move(level);
 }
 
 Convergence NodeSolver::solve(double* load, double* u, bool has_guess, const Stopping& stopping) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
 #include <lockstep/solve.hpp>
 
@@ -24,7 +23,8 @@ class NodeSolver {
  public:
   NodeSolver(const HostOperator& host, const SolveOptions& options, const Execution& resolved);
 
-  /// `host` may differ from the first in its coefficients alone.
+  /// `host` may differ from the first in its coefficients alone. If this throws, nothing has
+  /// changed.
   void set_coefficients(const HostOperator& host, bool refresh_preconditioner);
 
   /// Removes any imbalance from `load`. `u` holds the fixed values, and a guess or zeros elsewhere.
@@ -39,11 +39,10 @@ class NodeSolver {
  private:
   NodeSolver(const HostOperator& host, const OperatorSizes& sizes, const SolveOptions& options,
              const Execution& resolved);
-  void make_krylov();
 
   OperatorLevel level_;
   FloatingPieces floating_;
-  std::optional<Cycle> cycle_;
+  std::shared_ptr<const Cycle> cycle_;  ///< Null for the Jacobi preconditioner.
   std::unique_ptr<Krylov> krylov_;
 };
 

@@ -36,19 +36,19 @@ void OperatorLevel::find_residual(const Execution& on, const double* b, const do
 }
 
 void OperatorLevel::fill(const Space& space, double* nodes,
-                         double (*value_at)(std::uint64_t)) const {
+                         const std::function<double(std::int32_t, std::uint64_t)>& value_at) const {
   const std::vector<std::int64_t> places = space.data().domain->places_in_order();
   const Buffer<double> values(host_side(execution()), space.node_count());
-  for_each_range(execution().threads, std::ssize(places),
-                 [&](std::int64_t begin, std::int64_t end) {
-                   for (std::int64_t element = begin; element < end; ++element) {
-                     const Holding& holding = space.data().numbering.holdings[element];
-                     for (int index = 0; index < holding.nodes; ++index) {
-                       values[holding.first_node + index] =
-                           value_at(places[element] * space.points_per_element() + index);
-                     }
-                   }
-                 });
+  for_each_range(
+      execution().threads, std::ssize(places), [&](std::int64_t begin, std::int64_t end) {
+        for (std::int64_t element = begin; element < end; ++element) {
+          const Holding& holding = space.data().numbering.holdings[element];
+          for (int index = 0; index < holding.nodes; ++index) {
+            const std::int32_t node = holding.first_node + index;
+            values[node] = value_at(node, places[element] * space.points_per_element() + index);
+          }
+        }
+      });
   copy_bytes(execution(), nodes, values.data(), values.span().size_bytes());
   share(execution(), nodes);
 }

@@ -51,7 +51,8 @@ class OperatorLevel {
                 double* nodes) const;
 
   /// Sets each node from its place among those of all ranks, which no partition changes.
-  void fill(const Space& space, double* nodes, double (*value_at)(std::uint64_t place)) const;
+  void fill(const Space& space, double* nodes,
+            const std::function<double(std::int32_t node, std::uint64_t place)>& value_at) const;
 
   Interpolation::Source source(const double* nodes, bool owned_only = false) const {
     return {layout().side, nodes, layout().parts, owned_only};

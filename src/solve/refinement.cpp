@@ -17,6 +17,10 @@ Convergence Refinement::run(bool has_guess) const {
 
   Convergence result;
   if (has_guess) result.initial_residual = norm_without_guess();
+  if (has_guess && result.initial_residual == 0) {
+    // No guess could reach a target of 0, but the fixed values alone are exact.
+    level.update(level.execution(), {.out = u, .term = krylov.solution()});
+  }
   Residual residual = find_residual(u);
   if (!has_guess) result.initial_residual = residual.norm;
   const double target =
@@ -67,6 +71,7 @@ Refinement::Residual Refinement::find_residual(const double* solution) const {
   return {unit, finite(std::sqrt(squares) * unit)};
 }
 
+/// Leaves the fixed values, with zeros elsewhere, as the method's solution.
 double Refinement::norm_without_guess() const {
   double* const fixed_values = krylov.solution();
   level.update(level.execution(), {.out = fixed_values, .term = u, .diagonal = level.diagonal()});

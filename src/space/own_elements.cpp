@@ -16,6 +16,10 @@
 namespace lockstep::internal {
 namespace {
 
+std::uint64_t checksum_of(std::span<const std::int64_t> ids) {
+  return XXH3_64bits(ids.data(), ids.size_bytes());
+}
+
 void check_arrays(const OwnElements& own) {
   const std::size_t n = own.order + 1;
   const std::size_t points = own.numbers.size() * n * n * n;
@@ -38,20 +42,21 @@ void check_arrays(const OwnElements& own) {
   }
 }
 
-void check_numbers_differ(const Communicator& ranks, std::span<const std::int64_t> numbers) {
+/// Collective. Refuses a value that occurs twice, on any ranks, with `message`, which has a {} for
+/// it.
+void check_distinct(const Communicator& ranks, std::span<const std::int64_t> values,
+                    fmt::format_string<const std::int64_t&> message) {
   std::vector<std::vector<std::int64_t>> by_rank(ranks.size());
-  for (const std::int64_t number : numbers) {
-    by_rank[static_cast<std::uint64_t>(number) % ranks.size()].push_back(number);
-  }
+  for (const std::int64_t value : values)
+    by_rank[checksum_of({&value, 1}) % ranks.size()].push_back(value);
   std::vector<std::int64_t> share;
   for (const auto& part : all_to_all(ranks, by_rank)) {
     share.insert(share.end(), part.begin(), part.end());
   }
   std::ranges::sort(share);
   together(ranks, [&] {
-    const auto twice = std::ranges::adjacent_find(share);
-    if (twice != share.end())
-      throw InputError(fmt::format("two elements have the number {}", *twice));
+    const auto twice = std::adjacent_find(share.cbegin(), share.cend());
+    if (twice != share.cend()) throw InputError(fmt::format(message, *twice));
   });
 }
 
@@ -77,10 +82,6 @@ Mesh geometry_of(const OwnElements& own) {
   }
   if (!curved.elements.empty()) add_nodal_geometry(mesh, std::move(curved));
   return mesh;
-}
-
-std::uint64_t checksum_of(std::span<const std::int64_t> ids) {
-  return XXH3_64bits(ids.data(), ids.size_bytes());
 }
 
 /// Names a part by its lowest id, in the frame that puts its ids in the lowest order.
@@ -137,6 +138,26 @@ std::vector<PartName> name_parts(const OwnElements& own) {
   return names;
 }
 
+/// One copy of the ids of corners, edges and outer faces. Where parts that should be one have
+/// different lowest ids, their other ids are here twice.
+std::vector<std::int64_t> ids_at_possible_cracks(const OwnElements& own,
+                                                 const Connectivity& connectivity) {
+  const int n = own.order + 1;
+  const int cube = n * n * n;
+  std::vector<std::int64_t> ids;
+  for (int point = 0; point < cube; ++point) {
+    const int part = part_of_point(point, n);
+    if (part == interior_part) continue;
+    const bool on_face = part_corners(part).count == 4;
+    for (std::int64_t element = 0; element < connectivity.elements(); ++element) {
+      const PartCopy& copy = connectivity.copy(element, part);
+      if (on_face ? copy.count == 1 : copy.position == 0)
+        ids.push_back(own.point_ids[element * cube + point]);
+    }
+  }
+  return ids;
+}
+
 }  // namespace
 
 Domain domain_of(const OwnElements& elements, const Communicator& ranks) {
@@ -145,9 +166,12 @@ Domain domain_of(const OwnElements& elements, const Communicator& ranks) {
     check_arrays(elements);
     domain.mesh = geometry_of(elements);
   });
-  check_numbers_differ(ranks, elements.numbers);
+  check_distinct(ranks, elements.numbers, "two elements have the number {}");
   domain.connectivity =
       connect(ranks, {elements.numbers.begin(), elements.numbers.end()}, name_parts(elements));
+  check_distinct(ranks, ids_at_possible_cracks(elements, domain.connectivity),
+                 "point id {} is on corners, edges or faces whose other ids differ; the elements "
+                 "must be conforming");
 
   std::array<std::int64_t, 2> totals{std::ssize(elements.numbers),
                                      std::ssize(domain.select_faces("all"))};

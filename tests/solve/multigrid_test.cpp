@@ -68,6 +68,13 @@ TEST(Multigrid, CopesWithStretchedElements) {
   }
 }
 
+TEST(Multigrid, DoesNotMindHowThinOnePeriodicLayerIs) {
+  for (const double thickness : {1.0, 0.002}) {
+    const Mesh layer = scaled(periodic_box(5, 5, 1, {false, false, true}), {1, 1, thickness});
+    EXPECT_LE(iterations(Space(layer, 7)), 10) << thickness;
+  }
+}
+
 TEST(Multigrid, CopesWithReactionsOfAnySize) {
   const Space space(turned(periodic_box(3, 3, 2)), 6);
   for (const double reaction : {1e-3, 1.0, 1e4, 1e12}) {

@@ -192,6 +192,9 @@ TEST(OwnElements, ThatDoNotFitTogetherAreRefused) {
                  "element 4 has a coordinate y");
   expect_refusal([](FlowCodeArrays& arrays) { std::swap(arrays.ids[30], arrays.ids[35]); },
                  "must be conforming");
+  for (const int point : {5, 10, 15, 30, 35, 40, 55, 60, 65, 80, 85, 90}) {
+    expect_refusal([&](FlowCodeArrays& arrays) { arrays.ids[point] = -1; }, "must be conforming");
+  }
   expect_refusal([](FlowCodeArrays& arrays) { std::swap(arrays.position[0], arrays.position[1]); },
                  "element 4: the Jacobian");
 }

@@ -100,13 +100,17 @@ TEST(Solver, TakesDeviceArraysOnTheCallersStream) {
   const Manufactured known{Space(mixed_mesh(), 7)};
   const Values load = known.load(known.diffusivity, 0.0);
   Values wanted = known.start();
-  Solver(known.space, {known.diffusivity, 0.0, known.mask}, {.execution = one_core}).solve(wanted, load);
+  Solver(known.space, {known.diffusivity, 0.0, known.mask}, {.execution = one_core})
+      .solve(wanted, load);
 
   Execution gpu{Backend::cuda};
   check_cuda(cudaStreamCreateWithFlags(&gpu.stream, cudaStreamNonBlocking), "creating a stream");
   const std::shared_ptr<CUstream_st> stream(gpu.stream, cudaStreamDestroy);
-  const auto on_gpu = [&](const Values& values) { return internal::Buffer<double>::copy_of(gpu, values); };
-  Solver solver(known.space, {on_gpu(known.diffusivity).span(), 0.0, on_gpu(known.mask).span()}, {.execution = gpu});
+  const auto on_gpu = [&](const Values& values) {
+    return internal::Buffer<double>::copy_of(gpu, values);
+  };
+  Solver solver(known.space, {on_gpu(known.diffusivity).span(), 0.0, on_gpu(known.mask).span()},
+                {.execution = gpu});
   // The load is made on the stream just before the solve, and nothing waits in between.
   const auto u = on_gpu(known.start());
   const auto exact = on_gpu(known.exact);
@@ -127,7 +131,8 @@ TEST(Solver, SaysHowMuchGpuMemoryItNeeds) {
   check_cuda(cudaMemGetInfo(&free, &total), "asking for the free memory");
   const internal::Buffer<char> taken(gpu, free - 200'000'000);
   EXPECT_THAT([&] { Solver(space, {}, {.execution = gpu}); },
-              ThrowsMessage<DeviceError>(testing::ContainsRegex("needs about 4[0-9][0-9] MB of GPU memory")));
+              ThrowsMessage<DeviceError>(
+                  testing::ContainsRegex("needs about 4[0-9][0-9] MB of GPU memory")));
 }
 #endif
 
@@ -161,6 +166,47 @@ TEST(Solver, AGoodGuessSavesIterationsAndLeavesTheTargetAlone) {
   EXPECT_EQ(continued.initial_residual, rough.initial_residual);
   EXPECT_LE(continued.residual, 1e-9 * rough.initial_residual);
   EXPECT_LT(continued.iterations, afresh.iterations);
+}
+
+TEST(Solver, NoLoadGivesZeroWhateverTheGuess) {
+  const Manufactured known{Space(box_mesh(2, 2, 2), 3)};
+  for (const ConstField mask : {ConstField(known.mask), ConstField()}) {
+    Values u = local_values(known.space, Formula("x*y"));
+    const Convergence convergence = Solver(known.space, {.mask = mask}).solve(u, Values(u.size()));
+    EXPECT_TRUE(convergence.converged);
+    EXPECT_EQ(convergence.iterations, 0);
+    EXPECT_EQ(u, Values(u.size()));
+  }
+}
+
+TEST(Solver, StaysPositiveWhereTheWorstElementsAreTheStiffest) {
+  Mesh mesh = box_mesh(6, 6, 6);
+  for (auto& corners : mesh.corners) {
+    for (Point& corner : corners) corner[0] += corner[2] == 1 ? 0.6 : 0.0;
+  }
+  const Manufactured known{Space(mesh, 3)};
+  Values diffusivity(known.mask.size(), 1.0);
+  std::fill(diffusivity.end() - 36 * 64, diffusivity.end(), 1e6);
+  const Values mask = local_values(known.space, Formula("z > 1e-9"));
+  for (const Smoother smoother : {Smoother::schwarz, Smoother::jacobi}) {
+    Values u(mask.size());
+    Solver solver(known.space, {diffusivity, 0.0, mask}, {.smoother = smoother});
+    const Convergence convergence = solver.solve(u, known.load(diffusivity, 0.0));
+    EXPECT_TRUE(convergence.converged);
+    EXPECT_LT(convergence.iterations, 80);
+  }
+}
+
+TEST(Solver, KeepsItsOperatorIfACoarserOrderRefusesTheNewOne) {
+  const Manufactured known{Space(box_mesh(1, 1, 1), 7)};
+  const Values load = known.load(1.0, 0.0);
+  Solver solver(known.space, {.mask = known.mask});
+  Values before = known.start();
+  Values after = before;
+  solver.solve(before, load);
+  EXPECT_THROW(solver.set_coefficients(1.0, 1e201), InputError);
+  solver.solve(after, load);
+  EXPECT_TRUE(same_bits(after, before));
 }
 
 TEST(Solver, TakesNewCoefficients) {

@@ -66,8 +66,9 @@ void announce(const Solution& solution, std::optional<double> error, bool json) 
              "lockstep: not converged: after {} iterations the residual is {:.3g}, from {:.3g}; "
              "{}\n",
              solution.iterations, solution.residual, solution.initial_residual,
-             solution.stalled ? "rounding keeps it from falling further, so raise --tol"
-                              : "raise --max-iterations or --tol");
+             solution.stalled
+                 ? "it no longer falls, as happens at the rounding level, so raise --tol"
+                 : "raise --max-iterations or --tol");
 }
 
 }  // namespace

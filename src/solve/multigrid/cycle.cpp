@@ -9,7 +9,13 @@ Cycle::Cycle(const HostOperator& host, const OperatorSizes& sizes, const Operato
              Smoother smoother)
     : smoother_(smoother) {
   stages_.push_back({{host.space, {}, {}, host.fixed}, finest});
-  refresh(host, sizes, finest);
+  set_up(host, sizes, finest);
+}
+
+Cycle::Cycle(const HostOperator& host, const OperatorSizes& sizes, const OperatorLevel& finest,
+             const Cycle& before)
+    : smoother_(before.smoother_), stages_(before.stages_) {
+  set_up(host, sizes, finest);
 }
 
 void Cycle::add_stage(const HostOperator& host, const OperatorSizes& sizes) {
@@ -23,8 +29,8 @@ void Cycle::add_stage(const HostOperator& host, const OperatorSizes& sizes) {
        .prolongation = Buffer<double>::copy_of(execution, prolongation(coarse, fine))});
 }
 
-void Cycle::refresh(const HostOperator& finest_host, const OperatorSizes& finest_sizes,
-                    const OperatorLevel& finest) {
+void Cycle::set_up(const HostOperator& finest_host, const OperatorSizes& finest_sizes,
+                   const OperatorLevel& finest) {
   const Execution& execution = finest.execution();
   stages_.front().level = finest;
   HostOperator host = finest_host;

@@ -19,11 +19,12 @@ class Cycle {
  public:
   Cycle(const HostOperator& host, const OperatorSizes& sizes, const OperatorLevel& finest,
         Smoother smoother);
+  /// For new coefficients, which `finest` has already. It shares the geometry and the vectors of
+  /// `before`.
+  Cycle(const HostOperator& host, const OperatorSizes& sizes, const OperatorLevel& finest,
+        const Cycle& before);
   Cycle(const Cycle&) = delete;
   Cycle& operator=(const Cycle&) = delete;
-
-  /// Takes new coefficients, which `finest` has already.
-  void refresh(const HostOperator& host, const OperatorSizes& sizes, const OperatorLevel& finest);
 
   /// Sets the output from the input, whose fixed nodes must be 0. It overwrites the level's
   /// scratch.
@@ -43,6 +44,8 @@ class Cycle {
     std::optional<Smoothing> smoothing = {};  ///< Above order 1.
   };
 
+  void set_up(const HostOperator& finest_host, const OperatorSizes& finest_sizes,
+              const OperatorLevel& finest);
   void add_stage(const HostOperator& host, const OperatorSizes& sizes);
   void enqueue(const Execution& on, std::size_t depth) const;
 

@@ -86,7 +86,10 @@ class FaceSides {
   LineEnd beyond(std::int64_t element, int face) const {
     const std::int32_t index = element * parts_per_element + face_part(face);
     const PartCopy& copy = connectivity_.copies[index];
-    if (copy.count != 2) return {};
+    // Where an element is its own periodic neighbour, free ends get the modes right that are the
+    // same on both.
+    if (copy.count != 2 || copy.first == connectivity_.copy(element, face_part(face ^ 1)).first)
+      return {};
     const FaceStiffness here = mean_of(element, face / 2);
     const FaceStiffness there = sides_[place({copy.first, 1 - copy.position})];
     return {Ratio(there.normal / here.normal), Ratio(there.tangential / here.tangential)};

@@ -1,5 +1,6 @@
 #include "solve/multigrid/smoothing.hpp"
 
+#include <cmath>
 #include <utility>
 
 #include "solve/multigrid/chebyshev.hpp"
@@ -25,23 +26,30 @@ Smoothing::Smoothing(const HostOperator& host, const OperatorSizes& sizes, Opera
     : level_(std::move(level)) {
   if (kind == Smoother::schwarz) schwarz_.emplace(host, sizes, level_);
   const Polynomial polynomial = finest ? on_finest : on_coarser;
-  steps_ = chebyshev_steps(polynomial.degree, estimate_largest_eigenvalue(host.space, b, x),
+  steps_ = chebyshev_steps(polynomial.degree, estimate_largest_eigenvalue(host.space, sizes, b, x),
                            polynomial.lowest_share);
 }
 
-double Smoothing::estimate_largest_eigenvalue(const Space& space, const Buffer<double>& r,
+double Smoothing::estimate_largest_eigenvalue(const Space& space, const OperatorSizes& sizes,
+                                              const Buffer<double>& r,
                                               const Buffer<double>& z) const {
-  constexpr int iterations = 12;
+  // The more nodes, the smaller the share of one bad element's mode in the start.
+  const int iterations = 8 + std::ilogb(space.total_node_count()) / 2;
   // Once a small problem is solved, the iteration shows only rounding errors.
-  constexpr double solved = 1e-8;
+  constexpr double solved = 1e-16;
   const Execution& on = level_.execution();
-  level_.fill(space, level_.scratch(), noise_at);
+  // Scaled like this, stiff and soft regions have equal shares.
+  level_.fill(space, level_.scratch(), [&](std::int32_t node, std::uint64_t place) {
+    return noise_at(place) * std::sqrt(widen(sizes.diagonal[node]));
+  });
   PreconditionedCg cg(level_, r, z, [&] { step(on, 1, r.data(), z.data(), false); });
-  KrylovStatus status = cg.start(solved, iterations);
   std::vector<CgStep> steps;
-  while (!status.stopped) {
+  double fall = 1;
+  for (KrylovStatus status = cg.start(0, iterations); !status.stopped;) {
     status = cg.advance();
-    if (status.iterations > std::ssize(steps)) steps.push_back({cg.alpha(), cg.beta()});
+    if (!steps.empty()) fall *= cg.beta();
+    if (status.iterations == std::ssize(steps) || fall < solved) break;
+    steps.push_back({cg.alpha(), cg.beta()});
   }
   return largest_eigenvalue(steps);
 }

@@ -23,8 +23,8 @@ class Smoothing {
 
  private:
   void step(const Execution& on, double length, double* r, double* x, bool add) const;
-  double estimate_largest_eigenvalue(const Space& space, const Buffer<double>& r,
-                                     const Buffer<double>& z) const;
+  double estimate_largest_eigenvalue(const Space& space, const OperatorSizes& sizes,
+                                     const Buffer<double>& r, const Buffer<double>& z) const;
 
   OperatorLevel level_;
   std::optional<Schwarz> schwarz_;

@@ -24,7 +24,7 @@ Rows number_rows(const HostOperator& host, const OperatorLevel& level) {
   const Space& space = host.space;
   std::vector<double> places(space.node_count());
   level.fill(space, level.scratch(),
-             [](std::uint64_t place) { return static_cast<double>(place); });
+             [](std::int32_t /*node*/, std::uint64_t place) { return static_cast<double>(place); });
   level.download(level.scratch(), places);
   std::vector<std::int64_t> own;
   for (std::int64_t node = 0; node < space.data().numbering.owned_nodes; ++node) {
