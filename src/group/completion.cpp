@@ -1,6 +1,7 @@
 #include <lockstep/group/completion.hpp>
 
 #include <atomic>
+#include <random>
 #include <thread>
 #include <utility>
 
@@ -39,8 +40,10 @@ void poll(std::uint32_t item, Seconds limit, Look look) {
 }  // namespace
 
 std::uint32_t new_token() {
-  static std::atomic<std::uint32_t> last = 0;
-  return ++last;
+  // A card's slots outlive the process that used them last.
+  static std::atomic<std::uint32_t> last = std::random_device()() / 2;
+  const std::uint32_t token = ++last;
+  return token != 0 ? token : ++last;
 }
 
 TimedOut::TimedOut(std::uint32_t item, Progress progress)

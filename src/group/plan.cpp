@@ -56,6 +56,9 @@ void check_run(const Config& config) {
   if (!config.slots.empty() && std::ssize(config.slots) != members) {
     throw InputError(text(members, " members need as many slots, not ", config.slots.size()));
   }
+  if (!config.slots.empty() && config.token == 0) {
+    throw InputError("a launch with slots needs a token of its own, from new_token, not 0");
+  }
   if (!(config.wait_limit_seconds > 0 && config.wait_limit_seconds <= longest_wait)) {
     throw InputError(text("wait_limit_seconds must be above 0 and at most 10^6, not ",
                           config.wait_limit_seconds));

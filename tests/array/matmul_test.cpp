@@ -131,6 +131,17 @@ TEST_P(Matmul, DoesNotReadCWhenBetaIsZero) {
   ASSERT_TRUE(agrees(product, {.beta = -0.0}));
 }
 
+// Whole aligned tiles are stored by other code than those at an edge.
+TEST_P(Matmul, SpecialValuesAreRightInWholeTilesToo) {
+  MatmulCase product(128, 128, 18, 0);
+  product.scale_factors(0x1p-630);
+  std::ranges::fill(product.c.storage, -0.0);
+  ASSERT_TRUE(agrees(product, {.beta = 1}));
+  product.a.view()(3, 16) = -std::nan("7");
+  std::ranges::fill(product.c.storage, std::nan("5"));
+  ASSERT_TRUE(agrees(product));
+}
+
 TEST_P(Matmul, IgnoresTheCallersRoundingMode) {
   MatmulCase product(120, 110, 100, 0);
   product.rounding = FE_UPWARD;

@@ -56,9 +56,34 @@ TEST_P(Groups, MembersMayReadForThemselves) {
   expect_right_sums({1, 2, feeder}, 3, Sharing::none);
 }
 
-TEST_P(Groups, MayHaveMoreThanEightMembers) {
-  expect_right_sums({4, 4}, 2, Sharing::group);
+TEST_P(Groups, MayHaveMoreThanEightMembers) { expect_right_sums({4, 4}, 2, Sharing::group); }
+
+TEST_P(Groups, MayHaveMoreThanEightMembersAndAFeeder) {
   expect_right_sums({1, 10, feeder}, 3, Sharing::group);
+}
+
+struct ReadsAnEndedTile {
+  const double* operand;
+
+  LOCKSTEP_DEVICE void operator()(group::Member& member) const {
+    member.request(operand);
+    if (!member.wait()) return;
+    member.request(operand);
+    member.tile<double>();
+  }
+};
+
+TEST(GroupMisuse, AnEndedTileAndSlotsWithoutATokenAreRefused) {
+  alignas(16) const double operand[2] = {};
+  group::Config config{.groups = 1, .shape = {1, 2}, .threads = 1, .stages = 1};
+  config.lay_out({{sizeof operand, Sharing::group}});
+  EXPECT_THROW(group::launch(on_host, config, ReadsAnEndedTile{operand}), MisuseError);
+  config.stages = 2;
+  config.lay_out({{sizeof operand, Sharing::group}});
+  group::launch(on_host, config, ReadsAnEndedTile{operand});
+  group::Slot slots[2] = {};
+  config.slots = slots;
+  EXPECT_THROW(group::launch(on_host, config, ReadsAnEndedTile{operand}), InputError);
 }
 
 TEST_P(Groups, AMemberThatGivesUpIsNamedAndHoldsUpItsOwnGroupOnly) {

@@ -69,7 +69,10 @@ class Member {
 
   /// The operand's present tile.
   template <class T>
-  LOCKSTEP_DEVICE const T* tile(int operand = 0) const {
+  LOCKSTEP_DEVICE const T* tile(int operand = 0, CallSite site = CallSite::here()) const {
+    const detail::Call call{detail::Scope::block, "Member::tile", site};
+    detail::expect(awaited_.tiles > 0, call, "the finished waits must be at least 1", 0);
+    detail::expect(free_stages_ > 0, call, "open requests must be fewer than the stages", stages());
     return reinterpret_cast<const T*>(transport_.memory() + plan_.layouts[operand].operand +
                                       present_);
   }
