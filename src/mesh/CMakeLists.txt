@@ -2,6 +2,7 @@ target_sources(lockstep PRIVATE
   binary_reader.cpp
   box_tree.cpp
   builtin.cpp
+  cracks.cpp
   curved_edges.cpp
   faces.cpp
   geometry.cpp
@@ -33,7 +34,8 @@ target_sources(lockstep PRIVATE
   survey.cpp
   tolerance.cpp
   topology.cpp
-  touching_faces.cpp)
+  touching_faces.cpp
+  walls.cpp)
 target_link_libraries(lockstep PRIVATE PkgConfig::sleef)
 
 # Only the partition uses METIS.

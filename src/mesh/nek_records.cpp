@@ -7,8 +7,10 @@
 
 #include <lockstep/mesh/matching.hpp>
 
+#include "mesh/cracks.hpp"
 #include "mesh/periodic.hpp"
 #include "mesh/refuse.hpp"
+#include "mesh/walls.hpp"
 
 namespace lockstep {
 namespace {
@@ -134,6 +136,13 @@ void NekRecords::pair_periodic_faces() {
 }
 
 void NekRecords::finish() {
+  for (auto& [name, faces] : labels_) mesh_.labels.push_back({name, {}, std::move(faces)});
+  std::ranges::stable_sort(mesh_.labels, {}, numeric_rank);
+  if (mesh_.vertices.empty()) {
+    match_vertices(mesh_);
+    reopen_narrow_gaps(mesh_);
+  }
+
   keep_last(mesh_.curved_edges,
             [](const CurvedEdge& edge) { return std::tuple(edge.element, edge.from, edge.to); });
   keep_last(mesh_.sphere_faces,
@@ -144,10 +153,13 @@ void NekRecords::finish() {
                                       counted(upright_arcs_, "arc")));
   }
 
-  for (auto& [name, faces] : labels_) mesh_.labels.push_back({name, {}, std::move(faces)});
-  std::ranges::stable_sort(mesh_.labels, {}, numeric_rank);
   pair_periodic_faces();
   repair_left_handed(mesh_);
+
+  const Incidence incidence(mesh_);
+  note_inner_records(mesh_, incidence);
+  note_cracks(mesh_, incidence);
+  note_unlike_periodic_curves(mesh_, Motions::shifts_and_turns);
 }
 
 }  // namespace lockstep

@@ -31,7 +31,7 @@ CurvedEdge numbered_edge(std::int32_t element, int edge);
 /// Collects curve and boundary records, which come in any order.
 class NekRecords {
  public:
-  /// `mesh` has its corners by the time of the first record, and its vertex ids by `finish`.
+  /// `mesh` has its corners by the time of the first record.
   NekRecords(Mesh& mesh, const BinaryReader& file) : mesh_(mesh), file_(file) {}
 
   /// `edge` is the files' number. In a 2-D mesh, the edge above it is curved too.
@@ -43,7 +43,8 @@ class NekRecords {
   /// `merged_ids` are those of the face's corners, where the format has them.
   void add_periodic(ElementFace face, ElementFace partner, const QuadIds& merged_ids = {});
 
-  /// Puts the records in order and into the mesh, and repairs left-handed elements.
+  /// Puts the records in order and into the mesh, finds vertex ids if the file has none, and
+  /// repairs left-handed elements.
   void finish();
 
  private:

@@ -7,7 +7,6 @@
 #include <sstream>
 
 #include <lockstep/mesh/load.hpp>
-#include <lockstep/mesh/matching.hpp>
 
 #include "mesh/nek_records.hpp"
 
@@ -29,7 +28,6 @@ class Re2Reader {
     read_elements();
     read_curves();
     read_boundary_blocks();
-    match_vertices(mesh_);
     records_.finish();
     return std::move(mesh_);
   }

@@ -13,7 +13,6 @@ double magnitude_of(const Mesh& mesh, std::span<const Point> points) {
 
 CornerTolerance::CornerTolerance(const Mesh& mesh, std::int64_t element, int corner,
                                  double magnitude) {
-  constexpr double six_digits = 1e-5;  // Older mesh generators pass coordinates on as short text.
   const Corners& corners = mesh.corners[element];
   Point lengths{};
   for (int axis = 0; axis < 3; ++axis) {

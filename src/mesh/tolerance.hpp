@@ -10,6 +10,9 @@ namespace lockstep {
 /// As a fraction of the nearest edge's length: far above rounding, far below any real gap.
 inline constexpr double relative_tolerance = 0.01;
 
+/// Rounding, as a fraction of the coordinates: older mesh generators pass them on as short text.
+inline constexpr double six_digits = 1e-5;
+
 /// The largest absolute coordinate of some points. The z of a 2-D mesh does not count.
 double magnitude_of(const Mesh& mesh, std::span<const Point> points);
 

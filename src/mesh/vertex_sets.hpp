@@ -21,15 +21,17 @@ class VertexSets {
     return id;
   }
 
+  void join(std::int32_t one, std::int32_t other) {
+    const std::int32_t a = lowest(one);
+    const std::int32_t b = lowest(other);
+    lower_[std::max(a, b)] = std::min(a, b);
+  }
+
   /// Joins each vertex of one face to its counterpart on the other.
   void join(const Mesh& mesh, const PeriodicPair& pair) {
     const QuadIds ours = face_vertices(mesh, pair.face);
     const QuadIds theirs = face_vertices(mesh, pair.partner);
-    for (int k = 0; k < 4; ++k) {
-      const std::int32_t a = lowest(ours[k]);
-      const std::int32_t b = lowest(theirs[orient_corner(pair.orientation, k)]);
-      lower_[std::max(a, b)] = std::min(a, b);
-    }
+    for (int k = 0; k < 4; ++k) join(ours[k], theirs[orient_corner(pair.orientation, k)]);
   }
 
  private:

@@ -10,6 +10,7 @@ lockstep_add_tests(mesh
   nodal_test.cpp
   re2_test.cpp
   real_meshes_test.cpp
+  seams_test.cpp
   topology_test.cpp
   trouble_test.cpp)
 target_link_libraries(test-mesh PRIVATE lockstep fmt::fmt nlohmann_json::nlohmann_json)

@@ -146,6 +146,27 @@ TEST_F(GmshProgram, PartitionsAndUnsavedSurfacesLeavePeriodicFacesJoined) {
   EXPECT_EQ(label_counts(load_mesh(paths[3])), (LabelCounts{{"none", 24}}));
 }
 
+TEST_F(GmshProgram, EachFileOfASplitMeshIsRefused) {
+  folder.write("a.geo", fmt::format("{}{}", quarter_ring, solid_ring));
+  for (const char* options : {"msh22", "msh41", "msh41 -bin", "msh41 -part_ghosts"}) {
+    ASSERT_TRUE(run(fmt::format("gmsh a.geo -3 -part 2 -part_split -format {} -o a.msh", options)));
+    for (const int part : {1, 2}) {
+      EXPECT_THAT(refusal([&] { load_mesh(folder.path() / fmt::format("a_{}.msh", part)); }),
+                  AllOf(HasSubstr(fmt::format("only partition {}", part)), HasSubstr("one file")));
+    }
+  }
+}
+
+TEST_F(GmshProgram, GroupsThatSavingAllDropsGetANote) {
+  const std::string script = fmt::format("{}{} Mesh 3;", quarter_ring, solid_ring);
+  const auto paths = save(script, {"", "Mesh.SaveAll = 1;"});
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    const int wanted = index == 4 || index == 5 ? 1 : 0;
+    EXPECT_THAT(load_mesh(paths[index]).notes,
+                testing::Contains(HasSubstr("-save_all")).Times(wanted));
+  }
+}
+
 TEST_F(GmshProgram, AMeshScaledOnSavingKeepsItsPeriodicFaces) {
   const std::string script = R"(
     SetFactory("OpenCASCADE"); Box(1) = {5, 0, 0, 1, 1, 1};

@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -75,6 +76,8 @@ struct Contents {
   std::map<Key, Entity> entities;
   std::map<Key, std::string> group_names;
   std::vector<PeriodicLink> links;
+  std::int64_t partition_count = 0;   ///< Of the whole mesh. Version 2 does not say.
+  std::set<std::int32_t> partitions;  ///< Those that this file holds.
 
   std::int64_t count(Family family) const { return family_counts[static_cast<int>(family)]; }
 

@@ -3,6 +3,7 @@
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/matching.hpp>
 
+#include "mesh/cracks.hpp"
 #include "mesh/gmsh/body.hpp"
 #include "mesh/gmsh/surface.hpp"
 #include "mesh/reading.hpp"
@@ -13,6 +14,33 @@ namespace lockstep {
 namespace {
 
 using namespace gmsh;
+
+/// Gmsh can save each partition N in a file NAME_N.msh of its own.
+void refuse_split_file(const Contents& contents, const std::filesystem::path& path, Mesh& mesh) {
+  if (contents.partitions.size() != 1 || contents.partition_count == 1) return;
+  const std::int32_t partition = *contents.partitions.begin();
+  constexpr std::string_view advice =
+      "save the mesh as one file, without -part_split or Mesh.PartitionSplitMeshFiles";
+  const bool has_count = contents.partition_count > 1;
+  if (has_count || partition > 1 || path.stem().string().ends_with("_1")) {
+    refuse(mesh, "this file holds only partition {}{} of a split mesh; {}", partition,
+           has_count ? fmt::format(" of {}", contents.partition_count) : "", advice);
+  }
+  mesh.notes.push_back(
+      fmt::format("all elements are in partition 1; if the mesh has others, {}", advice));
+}
+
+/// Version 2 has no entities, so a cell's own tag is all that puts it in a group.
+void note_dropped_groups(const Contents& contents, Mesh& mesh) {
+  if (contents.group_names.empty() || !contents.entities.empty()) return;
+  const auto has_group = [](const Cell& cell) { return cell.group != 0; };
+  for (const Cells& cells : contents.cells) {
+    if (std::ranges::any_of(cells.list, has_group)) return;
+  }
+  mesh.notes.emplace_back(
+      "$PhysicalNames lists groups, but no element is in one, so they are no labels: -save_all "
+      "(Mesh.SaveAll) drops the groups in format 2.2; save without it, or as 4.1");
+}
 
 /// The outer faces of each physical group.
 std::map<std::int32_t, std::vector<ElementFace>> group_faces(const Contents& contents,
@@ -95,11 +123,14 @@ Mesh read_gmsh(const std::filesystem::path& path) {
     const Contents contents = read_contents(path);
     Mesh mesh;
     mesh.name = path.string();
+    refuse_split_file(contents, path, mesh);
     const Surface surface(mesh, build_body(contents, mesh));
     add_labels(contents, surface, mesh);
+    note_dropped_groups(contents, mesh);
     add_periodic_pairs(contents, surface, mesh);
     join_unmerged_blocks(mesh, surface.faces());
     repair_left_handed(mesh);
+    note_unlike_periodic_curves(mesh, Motions::also_mirrors);
     return mesh;
   });
 }

@@ -114,11 +114,12 @@ class CellReader {
   std::vector<std::int32_t> previous_nodes_;
 };
 
-/// The first two tags are the physical group and the entity; partitions follow.
-void read_tags_v2(Input& input, int count, Cell& cell) {
+/// The tags are the physical group, the entity, a count of partitions and the cell's own partition.
+void read_tags_v2(Input& input, Contents& contents, int count, Cell& cell) {
   for (int index = 0; index < count; ++index) {
     const std::int32_t tag = read_unsigned_tag(input);
     if (index < 2) (index == 0 ? cell.group : cell.entity) = tag;
+    if (index == 3 && tag > 0) contents.partitions.insert(tag);
   }
 }
 
@@ -127,7 +128,7 @@ void read_tags_v2(Input& input, int count, Cell& cell) {
 void read_entities(Input& input, Contents& contents, bool partitioned) {
   input.begin_data();
   if (partitioned) {
-    input.size();  // The number of partitions.
+    contents.partition_count = input.size();
     for (auto left = 2 * input.check_count(input.size(), 2, "ghosts"); left > 0; --left) {
       input.integer();
     }
@@ -139,7 +140,11 @@ void read_entities(Input& input, Contents& contents, bool partitioned) {
       const Key key{dimension, input.integer()};
       Entity& entity = contents.entities[key];
       entity.whole = partitioned ? Key{read_dimension(input), input.integer()} : key;
-      if (partitioned) read_tag_list(input);
+      if (partitioned) {
+        // What lies between partitions is listed in the files of them all.
+        const std::vector<std::int32_t> owners = read_tag_list(input);
+        if (owners.size() == 1) contents.partitions.insert(owners[0]);
+      }
       input.skip_reals(dimension == 0 ? 3 : 6);
       entity.groups = read_tag_list(input);
       if (dimension > 0) entity.bounds = read_tag_list(input);
@@ -197,7 +202,7 @@ void read_elements_v2(Input& input, Contents& contents) {
   std::int64_t found = 0;
   while (found < total && !input.is_binary()) {
     Cell cell{.tag = reader.read_tag(), .type = read_type(input)};
-    read_tags_v2(input, input.integer(), cell);
+    read_tags_v2(input, contents, input.integer(), cell);
     reader.read_nodes(cell);
     ++found;
   }
@@ -207,7 +212,7 @@ void read_elements_v2(Input& input, Contents& contents) {
     const int tag_count = input.integer();
     for (std::int64_t left = count; left > 0; --left) {
       Cell cell{.tag = reader.read_tag(), .type = type};
-      read_tags_v2(input, tag_count, cell);
+      read_tags_v2(input, contents, tag_count, cell);
       reader.read_nodes(cell);
     }
     found += count;
