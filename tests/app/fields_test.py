@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import struct
 import subprocess
 import sys
 import unittest
@@ -150,6 +151,33 @@ class Geometry(FieldTest):
         report = self.report("mesh", "box:3x2x1", "--geometry", field)
         self.assertAlmostEqual(report["volume"], 2, places=12)
         self.assertEqual(report["labels"], self.report("mesh", "box:3x2x1")["labels"])
+
+    def test_coordinates_are_judged_by_the_thickness_of_a_layer(self):
+        def layers(height):
+            heights = {0: 0, 0.5: height, 1: 1}
+            return [[(x, heights[y], z) for x, y, z in corners] for corners in grid(1, 2, 1)]
+
+        mesh = self.write("thin.re2", re2(layers(1e-6)))
+        fields = {"X": position, "T": lambda x, y, z: (y,)}
+        for word in (4, 8):
+            field = self.write("a0.f00000", field_file(layers(1.001e-6), 3, fields, word=word))
+            self.assertLess(self.difference(mesh, field, "dt_dy", 1), 2e-3)
+            field = self.write("a0.f00000", field_file(layers(2e-5), 3, fields, word=word))
+            self.assert_refused(["solve", mesh, "--field", field], "element 1", "--geometry")
+        apart = [layers(1e-6)[0], layers(2e-5)[1]]
+        field = self.write("a0.f00000", field_file(apart[::-1], 1, fields))
+        mesh = self.write("thin.re2", re2(layers(1e-6)[::-1]))
+        self.assert_refused(["mesh", mesh, "--geometry", field], "share a corner")
+
+    def test_periodic_faces_must_still_match(self):
+        cube = grid(1, 1, 1)
+        record = struct.pack("<8d", 1, 1, 4, 1, 2, 0, 0, 0) + b"P".ljust(8)
+        mesh = self.write("ring.re2", re2(cube)[:-8] + record)
+        field = self.write("a0.f00000", field_file(cube, 2, {"X": stretched}, word=4))
+        self.assertEqual(self.report("mesh", mesh, "--geometry", field)["boundary_faces"], 4)
+        flared = {"X": lambda x, y, z: (x, y * (1 + x), z)}
+        field = self.write("a0.f00000", field_file(cube, 2, flared))
+        self.assert_refused(["mesh", mesh, "--geometry", field], "periodic faces do not match")
 
     def test_a_case_that_mirrors_its_mesh(self):
         field = self.flow({"X": lambda x, y, z: (-x, y, z), "T": lambda x, y, z: (-x,)})

@@ -10,7 +10,8 @@
 
 #include "app/field/geometry.hpp"
 #include "app/field/on_mesh.hpp"
-#include "mesh/points.hpp"
+#include "mesh/periodic.hpp"
+#include "mesh/refuse.hpp"
 
 namespace lockstep {
 namespace {
@@ -52,17 +53,31 @@ void field::take_coordinates(const FieldFile& file, Mesh& part,
 
 void field::check_joined(const FieldFile& file, const Mesh& whole) {
   constexpr double of_size = 1e-2;
+  constexpr double of_edge = 0.3;
   std::vector<std::int32_t> first_copy(8 * whole.element_count(), -1);
   for (std::int32_t copy = 0; copy < std::ssize(first_copy); ++copy) {
     std::int32_t& first = first_copy.at(whole.vertices.at(copy / 8)[copy % 8]);
     if (first < 0) first = copy;
     const auto& corners = whole.corners[copy / 8];
-    const double gap = distance(corners[copy % 8], whole.corners[first / 8][first % 8]);
-    if (gap == 0 || gap <= tolerance(file, corners, of_size)) continue;
+    const int corner = copy % 8;
+    const Point offset = minus(corners[corner], whole.corners[first / 8][first % 8]);
+    const double gap = length(offset);
+    if (gap == 0) continue;
+    const auto edge = [&](int bit) { return minus(corners[corner ^ bit], corners[corner]); };
+    const Tolerance tolerance(file, corners, of_size, of_edge);
+    if (tolerance.allows(offset, {edge(1), edge(2), edge(4)})) continue;
     throw InputError(
         fmt::format("{}: elements {} and {} share a corner in {}, but are {:.3g} apart there in "
                     "this file; give the mesh that it was computed on, in the same element order",
                     file.name(), first / 8 + 1, copy / 8 + 1, whole.name, gap));
+  }
+  for (const PeriodicPair& pair : whole.periodic_pairs) {
+    if (are_congruent(whole, pair)) continue;
+    throw InputError(fmt::format(
+        "{}: periodic faces do not match: {} and {} are a pair in {}, but differ in shape in this "
+        "file, at {}; move both sides alike",
+        file.name(), describe(whole, pair.face), describe(whole, pair.partner), whole.name,
+        describe(centre_of(face_corners(whole, pair.face)))));
   }
 }
 

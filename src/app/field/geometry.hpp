@@ -12,7 +12,7 @@ namespace lockstep::field {
 /// `places` are those of `part`'s elements in the whole mesh.
 void take_coordinates(const FieldFile& file, Mesh& part, std::span<const std::int64_t> places);
 
-/// Throws InputError if corners that are one vertex have come apart.
+/// Throws InputError if corners that are one vertex have come apart, or periodic faces differ.
 void check_joined(const FieldFile& file, const Mesh& whole);
 
 inline std::string name_with_geometry(const Mesh& mesh, const FieldFile& file) {

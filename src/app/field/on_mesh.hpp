@@ -28,7 +28,22 @@ std::vector<double> read_for(const FieldFile& file, std::string_view field, cons
                              std::span<const std::int64_t> places);
 
 /// How far a point of the file may be from where it should be, in an element with these corners.
-double tolerance(const FieldFile& file, const std::array<Point, 8>& corners, double of_size);
+class Tolerance {
+ public:
+  /// `of_size` is a share of the whole element, and `of_edge` of each edge in its own direction.
+  Tolerance(const FieldFile& file, const std::array<Point, 8>& corners, double of_size,
+            double of_edge);
+
+  bool is_rounding(double gap) const { return gap <= file_rounding_; }
+  /// `edges` span the element along r, s and t, at the point.
+  bool allows(const Point& offset, const std::array<Point, 3>& edges) const;
+
+ private:
+  double of_edge_;
+  double reach_ = 0;
+  double file_rounding_ = 0;
+  double mesh_rounding_ = 0;
+};
 
 /// Throws an InputError that points to --geometry, unless the file's coordinates are the mesh's.
 void check_coordinates(const FieldFile& file, const Mesh& part,
