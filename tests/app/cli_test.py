@@ -73,6 +73,18 @@ class Results(ProgramTest):
         )
         self.assertLess(report["error_max"], 1e-12)
 
+    def test_a_label_may_hold_equals_signs(self):
+        def digest(label, formula):
+            record = struct.pack("<8d", 1, 1, 4, 0, 0, 0, 0, 0) + label.encode().ljust(8)
+            mesh = self.write("a.re2", re2(grid(1, 1, 1))[:-8] + record)
+            condition = f"{label}={formula}"
+            return self.report("solve", mesh, "--order", 2, "--dirichlet", condition)["digest"]
+
+        wanted = digest("W", "1")
+        for label in ("W", "x=0", "<a>"):
+            for formula in ("1", "x==0", "(x<=0)*(y>=0)*(z!=2)"):
+                self.assertEqual(digest(label, formula), wanted, (label, formula))
+
     def test_every_backend_writes_the_same_bytes(self):
         backends = self.report("verify")["backends"]
         seen = set()

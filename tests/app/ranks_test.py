@@ -142,6 +142,8 @@ class FieldFiles(RanksTest):
             3, "solve", case, "--mesh", "box:3x2x1", "--geometry", self.folder / "run0.f00001"
         )
         self.assert_one_message(result, 2, "element order")
+        case.write_text('mesh = "box:3x1x1"\norder = 2\ndiffusivity = "0.9 - x"')
+        self.assert_one_message(run(3, "solve", case), 2, "case.toml:3: diffusivity")
         case.write_text("sorce = 1")
         self.assert_one_message(run(3, "solve", case), 2, "did you mean")
 

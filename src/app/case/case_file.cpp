@@ -166,6 +166,7 @@ class CaseReader {
     for (const Entry& entry : entries_of(*table)) {
       if (entry.name == "labels") {
         condition.labels = fmt::format("{}", fmt::join(entry.words(CaseKey::any_count), ","));
+        condition.labels_origin = entry.origin;
       } else if (entry.name == "dirichlet" || entry.name == "neumann") {
         condition.is_dirichlet = entry.name == "dirichlet";
         condition.formula = entry.word(*entry.value);

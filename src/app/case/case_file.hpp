@@ -33,7 +33,8 @@ struct CaseCondition {
   bool is_dirichlet = true;
   std::string labels;  ///< A comma list.
   std::string formula;
-  std::string origin;
+  std::string origin;  ///< Of the formula.
+  std::string labels_origin;
 };
 
 struct CaseFile {

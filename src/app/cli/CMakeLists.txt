@@ -7,8 +7,8 @@ if(LOCKSTEP_HAS_CUDA)
 endif()
 
 add_executable(lockstep-cli
-  inputs.cpp main.cpp mesh_command.cpp options.cpp outputs.cpp problem_formulas.cpp report.cpp
-  solve_command.cpp verify_command.cpp)
+  case_lines.cpp inputs.cpp main.cpp mesh_command.cpp options.cpp outputs.cpp problem_formulas.cpp
+  report.cpp solve_command.cpp verify_command.cpp)
 lockstep_configure_target(lockstep-cli)
 set_target_properties(lockstep-cli PROPERTIES OUTPUT_NAME lockstep)
 target_link_libraries(lockstep-cli PRIVATE lockstep CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)

@@ -23,6 +23,13 @@ struct MeshRequest {
   std::string partition = "metis";
   std::vector<std::string> outputs;
   bool json = false;
+  std::map<std::string, std::string> places_in_case;
+
+  /// For messages: the option, or the line of the case file that stands for it.
+  std::string origin(const std::string& key) const {
+    const auto found = places_in_case.find(key);
+    return found == places_in_case.end() ? "--" + key : found->second;
+  }
 };
 
 struct SolveRequest : MeshRequest {
@@ -39,13 +46,6 @@ struct SolveRequest : MeshRequest {
   SolveOptions options;
 
   std::vector<CaseCondition> boundary;
-  std::map<std::string, std::string> places_in_case;
-
-  /// For messages: the option, or the line of the case file that stands for it.
-  std::string origin(const std::string& key) const {
-    const auto found = places_in_case.find(key);
-    return found == places_in_case.end() ? "--" + key : found->second;
-  }
 };
 
 ExitStatus run_mesh(const MeshRequest& request);

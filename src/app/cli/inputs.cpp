@@ -4,6 +4,7 @@
 
 #include <lockstep/mesh/partition.hpp>
 
+#include "app/cli/case_lines.hpp"
 #include "exchange/failure.hpp"
 
 namespace lockstep::cli {
@@ -46,15 +47,21 @@ Inputs open_inputs(const MeshRequest& request) {
   Inputs inputs;
   inputs.paths.emplace_back(request.mesh);
   if (request.case_file) inputs.paths.emplace_back(*request.case_file);
-  if (request.field) add_with_indexes(inputs.field.emplace(*request.field), inputs.paths);
-  if (request.geometry) add_with_indexes(inputs.geometry.emplace(*request.geometry), inputs.paths);
+  check_key(request, "field", [&] {
+    if (request.field) add_with_indexes(inputs.field.emplace(*request.field), inputs.paths);
+  });
+  check_key(request, "geometry", [&] {
+    if (request.geometry)
+      add_with_indexes(inputs.geometry.emplace(*request.geometry), inputs.paths);
+  });
   return inputs;
 }
 
 Space load_space(const MeshRequest& request, const Inputs& inputs, const Communicator& ranks,
                  int threads) {
   Mesh mesh;
-  internal::together(ranks, [&] { mesh = load_mesh(request.mesh); });
+  internal::together(ranks,
+                     [&] { check_key(request, "mesh", [&] { mesh = load_mesh(request.mesh); }); });
   if (ranks.rank() == 0) print_notes(mesh.notes);
   const std::vector<int> partition = partition_of(mesh, request.partition, ranks.size());
   if (!inputs.geometry) return {std::move(mesh), request.order, ranks, partition, threads};

@@ -8,6 +8,8 @@
 #include <lockstep/error.hpp>
 #include <lockstep/version.hpp>
 
+#include "app/cli/case_lines.hpp"
+
 namespace lockstep::cli {
 namespace {
 
@@ -196,6 +198,7 @@ Invocation parse_command_line(int argc, char** argv) {
     throw InputError("name a command: solve, mesh or verify (see --help)");
   }
   if (solve->parsed()) take_mesh_or_case(*solve, mesh_or_case, wanted.solve);
+  check_key(wanted.solve, "timeout", [&] { check_timeout(wanted.ranks); });
   using Command = Invocation::Command;
   wanted.command = solve->parsed()  ? Command::solve
                    : mesh->parsed() ? Command::mesh

@@ -42,6 +42,10 @@ void check_is_no_input(const Output& output, std::span<const fs::path> inputs) {
 
 }  // namespace
 
+void check_output_names(const std::vector<std::string>& paths, std::span<const fs::path> inputs) {
+  for (const std::string& path : paths) check_is_no_input({path, kind_of(path, false)}, inputs);
+}
+
 std::vector<Output> plan_outputs(const std::vector<std::string>& paths, bool allows_nmsh,
                                  std::span<const fs::path> inputs, const Communicator& ranks) {
   std::vector<Output> outputs;

@@ -23,4 +23,8 @@ std::vector<Output> plan_outputs(const std::vector<std::string>& paths, bool all
                                  std::span<const std::filesystem::path> inputs,
                                  const Communicator& ranks = {});
 
+/// Those checks of a solve's outputs that need no other rank.
+void check_output_names(const std::vector<std::string>& paths,
+                        std::span<const std::filesystem::path> inputs);
+
 }  // namespace lockstep::cli

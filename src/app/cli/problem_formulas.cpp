@@ -7,6 +7,7 @@
 
 #include <lockstep/error.hpp>
 
+#include "app/cli/case_lines.hpp"
 #include "exchange/failure.hpp"
 #include "space/space_data.hpp"
 
@@ -46,6 +47,16 @@ std::string labels_without(const Space& space, const std::string& labels, const 
 
 }  // namespace
 
+std::size_t end_of_labels(std::string_view condition) {
+  for (std::size_t at = condition.size(); at-- > 1;) {
+    const bool compares =
+        std::string_view("=<>!").find(condition[at - 1]) != std::string_view::npos ||
+        condition.substr(at).starts_with("==");
+    if (condition[at] == '=' && !compares) return at;
+  }
+  return condition.find('=');  // The label itself ends like a comparison, as <in> does.
+}
+
 ProblemFormulas::ProblemFormulas(const SolveRequest& request, std::optional<FieldFile> field)
     : field_(std::move(field)) {
   source_ = parse(request.origin("source"), request.source);
@@ -57,7 +68,7 @@ ProblemFormulas::ProblemFormulas(const SolveRequest& request, std::optional<Fiel
   if (request.exact) exact_ = parse(request.origin("exact"), *request.exact);
   for (const CaseCondition& given : request.boundary) {
     from_case_.push_back({given.is_dirichlet ? dirichlet : neumann, given.labels,
-                          parse(given.origin, given.formula)});
+                          parse(given.origin, given.formula), given.labels_origin});
   }
   for (const std::string& text : request.dirichlet) {
     from_options_.push_back(parse_condition(request.origin("dirichlet"), dirichlet, text));
@@ -91,17 +102,22 @@ Formula ProblemFormulas::parse(const std::string& origin, const std::string& tex
 ProblemFormulas::Condition ProblemFormulas::parse_condition(const std::string& origin,
                                                             BoundaryCondition::Kind kind,
                                                             const std::string& text) {
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = end_of_labels(text);
   if (equals == std::string::npos || equals == 0) {
     throw InputError(
         fmt::format("{} takes LABELS=EXPR, such as 1,2=0 or all=x*y, not '{}'", origin, text));
   }
-  return {kind, text.substr(0, equals), parse(origin, text.substr(equals + 1))};
+  return {kind, text.substr(0, equals), parse(origin, text.substr(equals + 1)), origin};
 }
 
 /// The options' conditions come later, and so win. Only a Dirichlet condition of the case would
 /// still beat their Neumann ones, so it gives up those faces.
 std::vector<ProblemFormulas::Condition> ProblemFormulas::conditions_on(const Space& space) const {
+  for (const auto* given : {&from_case_, &from_options_}) {
+    for (const Condition& condition : *given) {
+      check_at(condition.labels_origin, [&] { faces_of(space, condition.labels); });
+    }
+  }
   Faces taken;
   for (const Condition& condition : from_options_) {
     if (condition.kind == neumann) taken.merge(faces_of(space, condition.labels));

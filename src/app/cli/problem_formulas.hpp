@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <lockstep/snapshot.hpp>
@@ -15,6 +16,9 @@ struct PosedProblem {
   Problem problem;
   std::optional<SpatialFunction> exact;
 };
+
+/// The place of the = in LABELS=EXPR. Labels may hold any, but formulas only those of comparisons.
+std::size_t end_of_labels(std::string_view condition);
 
 /// Parsed before the mesh is read, so that a mistake shows at once.
 class ProblemFormulas {
@@ -31,6 +35,7 @@ class ProblemFormulas {
     BoundaryCondition::Kind kind;
     std::string labels;
     Formula value;
+    std::string labels_origin;
   };
 
   Formula parse(const std::string& origin, const std::string& text);

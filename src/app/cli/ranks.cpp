@@ -155,6 +155,10 @@ ExitStatus run_launched(const Communicator& ranks, const RankOptions& options, b
 
 }  // namespace
 
+void check_timeout(const RankOptions& options) {
+  check_options({.timeout_seconds = options.timeout_seconds});
+}
+
 ExitStatus run_on_ranks(const RankOptions& options, bool use_gpu, const Command& command) {
   try {
     const CommunicatorOptions parsed = parse(options);

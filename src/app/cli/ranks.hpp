@@ -15,6 +15,9 @@ struct RankOptions {
   double timeout_seconds = CommunicatorOptions{}.timeout_seconds;
 };
 
+/// Throws InputError.
+void check_timeout(const RankOptions& options);
+
 /// Runs `command` on the ranks that a launcher started, or else on this process alone, without MPI.
 /// With `use_gpu`, each rank of a node first takes the next GPU, if there is any. If `command`
 /// throws anywhere, one rank prints one line, after all that still answer have unwound; where some

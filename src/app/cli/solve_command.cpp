@@ -6,6 +6,7 @@
 #include <lockstep/version.hpp>
 #include <lockstep/vtu.hpp>
 
+#include "app/cli/case_lines.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/inputs.hpp"
 #include "app/cli/outputs.hpp"
@@ -13,6 +14,8 @@
 #include "app/cli/progress_line.hpp"
 #include "app/cli/report.hpp"
 #include "exchange/failure.hpp"
+#include "runtime/parallel.hpp"
+#include "space/basis.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -71,9 +74,7 @@ void announce(const Solution& solution, std::optional<double> error, bool json) 
                  : "raise --max-iterations or --tol");
 }
 
-}  // namespace
-
-ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
+ExitStatus solve_and_report(const SolveRequest& request, const Communicator& ranks) {
   const auto started = std::chrono::steady_clock::now();
   Inputs inputs;
   std::unique_ptr<ProblemFormulas> formulas;
@@ -83,7 +84,11 @@ ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
     formulas = std::make_unique<ProblemFormulas>(request, inputs.field);
     options.preconditioner = parse_preconditioner(request.preconditioner);
     options.smoother = parse_smoother(request.smoother);
-    options.execution.backend = parse_backend(request.backend);
+    check_key(request, "order", [&] { internal::checked_order(request.order); });
+    check_key(request, "threads", [&] { internal::resolve_threads(options.execution.threads); });
+    check_key(request, "output", [&] { check_output_names(request.outputs, inputs.paths); });
+    check_key(request, "backend",
+              [&] { options.execution.backend = parse_backend(request.backend); });
     resolve(options.execution);  // A missing GPU is worth knowing before a large mesh is read.
   });
   const std::vector<Output> outputs = plan_outputs(request.outputs, false, inputs.paths, ranks);
@@ -103,6 +108,14 @@ ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
   if (exact) error = max_error(solution, *exact, threads);
   if (ranks.rank() == 0) announce(solution, error, request.json);
   return solution.converged ? ExitStatus::done : ExitStatus::not_converged;
+}
+
+}  // namespace
+
+ExitStatus run_solve(const SolveRequest& request, const Communicator& ranks) {
+  ExitStatus status = ExitStatus::failed;
+  with_case_lines(request, ranks, [&] { status = solve_and_report(request, ranks); });
+  return status;
 }
 
 }  // namespace lockstep::cli
