@@ -20,7 +20,7 @@ MPIRUN = sys.argv[2:]
 PIPE = str(Path(__file__).resolve().parents[2] / "examples/meshes/bent_pipe.re2")
 RUN_KEYS = ["backend", "ranks", "setup_seconds", "solve_seconds"]
 CASE = [PIPE, "--order", 3, "--dirichlet", "W=sin(x)", "--source", "1 + y", "--exact", "z"]
-ENDLESS = ["kershaw:12:0.01", "--preconditioner", "jacobi", "--max-iterations", 10**9, "--tol", 0]
+ENDLESS = ["kershaw:12:0.001", "--preconditioner", "jacobi", "--max-iterations", 10**9, "--tol", 0]
 
 
 def command(ranks, *arguments):
@@ -53,14 +53,29 @@ def process_of_rank(rank, mark):
     return None
 
 
+def processor_seconds(folder):
+    fields = (folder / "stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
 def wait_until_solving(rank, mark):
-    """A rank maps shared windows once it has started MPI and exchanges with the others."""
+    """Set-up maps shared windows every fraction of a second of work, and iterating maps none.
+
+    A rank that is stopped while MPI allocates one cannot be named.
+    """
     deadline = time.monotonic() + 200
+    last_windows, since = [], 0
     while time.monotonic() < deadline:
-        folder = process_of_rank(rank, mark)
-        if folder and "/dev/shm/osc" in (folder / "maps").read_text():
-            return int(folder.name)
         time.sleep(0.05)
+        folder = process_of_rank(rank, mark)
+        if not folder:
+            continue
+        maps = (folder / "maps").read_text().splitlines()
+        windows = [line for line in maps if "/dev/shm/osc" in line]
+        if not windows or windows != last_windows:
+            last_windows, since = windows, processor_seconds(folder)
+        elif processor_seconds(folder) > since + 3:
+            return int(folder.name)
     raise TimeoutError(f"rank {rank} did not start to solve")
 
 
