@@ -1,9 +1,7 @@
 // Whole iterations, set-up and memory, at order 7 on trilinear elements.
 #include "solver_benchmarks.hpp"
 
-
 #include <limits>
-
 
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>

@@ -141,8 +141,10 @@ TEST_P(Solve, KeepsTheBitsOfThisArithmeticVersion) {
             "b0bc5c056749dd578f58f7a0b31fb961");
   EXPECT_EQ(solve(Space(mixed_mesh(), 4), {}, jacobi).digest, "c0390a5da7182e68424fc6cc79ef93c5");
   const SolveOptions multigrid{.max_iterations = 2, .execution = execution()};
-  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), multigrid).digest, "9a35fc8734ed39537b8bfbca9fa42b93");
-  EXPECT_EQ(solve(Space(kershaw_mesh(9, 0.5), 1), {}, multigrid).digest, "54fb701b1fdebe4b9678286694a2c323");
+  EXPECT_EQ(solve(Space(mixed_mesh(), 7), every_term(), multigrid).digest,
+            "5c447de7a57f4c30ef0927c8cbc24120");
+  EXPECT_EQ(solve(Space(kershaw_mesh(9, 0.5), 1), {}, multigrid).digest,
+            "54fb701b1fdebe4b9678286694a2c323");
 }
 
 }  // namespace

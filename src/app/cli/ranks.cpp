@@ -139,6 +139,9 @@ ExitStatus run_launched(const Communicator& ranks, const RankOptions& options, b
       });
       status = static_cast<int>(run_and_flush(command, ranks));
       all_reduce(ranks, {&status, 1}, Reduction::max);
+      // A silent rank that the launcher wakes finds the others' last messages waiting. Were it then
+      // to end MPI alone, mpirun could crash.
+      barrier(ranks);
     });
   } catch (...) {
     if (ranks.size() > 1) {

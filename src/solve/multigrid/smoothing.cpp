@@ -16,7 +16,7 @@ struct Polynomial {
 
 // On Kershaw meshes, the time to solution is within a tenth for degrees 3 to 5 on the finest order.
 // Steps on coarser orders are cheap, and more of them keep the count from growing with the mesh.
-constexpr Polynomial on_finest{4, 0.06};
+constexpr Polynomial on_finest{4, 0.08};
 constexpr Polynomial on_coarser{8, 0.01};
 
 }  // namespace
