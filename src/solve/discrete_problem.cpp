@@ -1,7 +1,7 @@
 #include "solve/discrete_problem.hpp"
 
 #include <algorithm>
-#include <optional>
+#include <memory>
 
 #include "exchange/failure.hpp"
 #include "solve/boundary.hpp"
@@ -17,10 +17,10 @@ DiscreteProblem discretize(const Space& space, const Problem& problem, int threa
   const Execution host{Backend::cpu, threads};
   DiscreteProblem discrete{{space, {}, {}, Buffer<bool>(host, space.node_count())}};
   discrete.supplies.resize(space.element_count());
-  std::optional<Boundary> boundary;
+  std::unique_ptr<const Boundary> boundary;
   const NodeSum load(data, threads);
   together(space.ranks(), [&] {
-    boundary.emplace(data, problem.boundary);
+    boundary = std::make_unique<Boundary>(data, problem.boundary);
     discrete.host.diffusivity =
         Datum{data, "the diffusivity", problem.diffusivity, Allowed::positive}.tabulate(threads);
     discrete.host.reaction =
@@ -35,7 +35,7 @@ DiscreteProblem discretize(const Space& space, const Problem& problem, int threa
   discrete.load = load.total();
 
   discrete.u = Buffer<double>(host, space.node_count());
-  for (const NodeRun& run : fix_nodes(data, boundary.value(), discrete.u, threads)) {
+  for (const NodeRun& run : fix_nodes(data, *boundary, discrete.u, threads)) {
     std::fill_n(discrete.host.fixed.data() + run.first, run.count, true);
   }
   return discrete;

@@ -72,8 +72,8 @@ void check_same_everywhere(const Communicator& ranks, std::string_view what, std
 Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> partition) {
   check_same_everywhere(ranks, "the mesh's number of elements", mesh.element_count());
   Domain domain;
-  together(ranks, [&] { domain.topology.emplace(mesh); });
-  const Topology& topology = domain.topology.value();
+  together(ranks, [&] { domain.topology = std::make_unique<Topology>(mesh); });
+  const Topology& topology = *domain.topology;
   domain.total_elements = mesh.element_count();
   domain.total_boundary_faces = std::ssize(topology.boundary());
   domain.labelled.name = mesh.name;

@@ -1,7 +1,7 @@
 // One rank's share of a mesh, whatever the order: its elements' geometry, and how they are joined.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string_view>
 
 #include <lockstep/space.hpp>
@@ -16,7 +16,7 @@ struct Domain {
   std::int64_t total_elements = 0;
   std::int64_t total_boundary_faces = 0;
   /// The whole mesh's topology, and its name and labels. A caller's own elements have none.
-  std::optional<Topology> topology;
+  std::unique_ptr<const Topology> topology;
   Mesh labelled;
 
   /// For messages: "element 5", with the file's tag if it has one.

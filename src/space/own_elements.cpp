@@ -93,7 +93,7 @@ PartName name_by_points(std::span<const std::int64_t> ids, int free_axes, int in
   PartName name{.id = std::ranges::min(ids)};
   std::vector<std::int64_t> lowest;
   std::vector<std::int64_t> turned(ids.size());
-  const int orientations = free_axes == 2 ? 8 : free_axes + 1;
+  const Orientation orientations = free_axes == 2 ? 8 : free_axes + 1;
   for (Orientation orientation = 0; orientation < orientations; ++orientation) {
     for (int point = 0; point < std::ssize(ids); ++point)
       turned[placed(orientation, point)] = ids[point];

@@ -136,8 +136,9 @@ Space::Space(const OwnElements& elements, const Communicator& ranks, int threads
 }
 
 const Topology& Space::topology() const {
-  const std::optional<Topology>& topology = data_->domain->topology;
-  if (!topology) throw InputError("a space made from the caller's own elements has no Topology");
+  const Topology* topology = data_->domain->topology.get();
+  if (topology == nullptr)
+    throw InputError("a space made from the caller's own elements has no Topology");
   return *topology;
 }
 

@@ -26,7 +26,7 @@ inline void PrintTo(const Split& split, std::ostream* stream) { *stream << split
 inline Mesh two_islands() {
   Mesh mesh = box_mesh(4, 2, 1);
   for (std::int32_t element = 0; element < mesh.element_count(); ++element) {
-    for (Point& corner : mesh.corners[element]) corner[0] += element % 4 / 2;
+    for (Point& corner : mesh.corners[element]) corner[0] += element % 4 < 2 ? 0 : 1;
   }
   match_vertices(mesh);
   return mesh;

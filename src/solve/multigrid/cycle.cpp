@@ -51,7 +51,7 @@ void Cycle::set_up(const HostOperator& finest_host, const OperatorSizes& finest_
       stages_[next].level.set_diagonal(sizes.diagonal);
     }
   }
-  vertices_.emplace(host, stages_.back().level);
+  vertices_ = std::make_unique<VertexSolver>(host, stages_.back().level);
 
   // The ranks gather the vertices through the host, which a graph cannot record.
   if (finest.ranks().size() > 1) {
@@ -65,7 +65,7 @@ void Cycle::enqueue(const Execution& on, std::size_t depth) const {
   const Stage& stage = stages_[depth];
   double* const b = stage.b.data();
   double* const x = stage.x.data();
-  if (!stage.smoothing) return vertices_.value().solve(on, b, x);
+  if (!stage.smoothing) return vertices_->solve(on, b, x);
 
   const OperatorLevel& level = stage.level;
   const Stage& below = stages_[depth + 1];

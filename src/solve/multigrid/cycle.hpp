@@ -6,6 +6,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -51,7 +52,7 @@ class Cycle {
 
   Smoother smoother_;
   std::vector<Stage> stages_;
-  std::optional<VertexSolver> vertices_;
+  std::unique_ptr<const VertexSolver> vertices_;
   std::function<void()> run_;
 };
 

@@ -26,9 +26,9 @@ Rows number_rows(const HostOperator& host, const OperatorLevel& level) {
   level.fill(space, level.scratch(),
              [](std::int32_t /*node*/, std::uint64_t place) { return static_cast<double>(place); });
   level.download(level.scratch(), places);
-  std::vector<std::int64_t> own;
-  for (std::int64_t node = 0; node < space.data().numbering.owned_nodes; ++node) {
-    own.push_back(host.fixed[node] ? none : static_cast<std::int64_t>(places[node]));
+  std::vector<std::int64_t> own(space.data().numbering.owned_nodes);
+  for (std::int64_t node = 0; node < std::ssize(own); ++node) {
+    own[node] = host.fixed[node] ? none : static_cast<std::int64_t>(places[node]);
   }
 
   const std::vector<std::int64_t> gathered = all_gather(space.ranks(), own);
@@ -129,7 +129,7 @@ VertexSolver::VertexSolver(const HostOperator& host, OperatorLevel level)
   SparseMatrix matrix =
       assemble_matrix(all_gather(ranks, own_matrices(host, rows, execution.threads)), rows.count,
                       execution.threads);
-  algebraic_.emplace(std::move(matrix), execution);
+  algebraic_ = std::make_unique<AlgebraicMultigrid>(std::move(matrix), execution);
   if (ranks.size() == 1) return;
 
   offsets_ = all_gather(ranks, std::vector{host.space.data().numbering.owned_nodes});
@@ -152,7 +152,7 @@ const double* VertexSolver::gather_from_all_ranks(const Execution& on, const dou
 }
 
 void VertexSolver::solve(const Execution& on, const double* b, double* x) const {
-  const AlgebraicMultigrid& algebraic = algebraic_.value();
+  const AlgebraicMultigrid& algebraic = *algebraic_;
   run_sparse(on, {.out = algebraic.input(),
                   .matrix = rows_from_gathered_.view(),
                   .x = gather_from_all_ranks(on, b)});

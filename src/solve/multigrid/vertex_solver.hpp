@@ -2,7 +2,7 @@
 // elements that own them, and solves with all of it. So the partition changes nothing.
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "solve/multigrid/algebraic.hpp"
@@ -28,7 +28,7 @@ class VertexSolver {
   Buffer<double> gathered_;
   StoredMatrix rows_from_gathered_;
   StoredMatrix nodes_from_rows_;
-  std::optional<AlgebraicMultigrid> algebraic_;
+  std::unique_ptr<const AlgebraicMultigrid> algebraic_;
 };
 
 }  // namespace lockstep::internal
