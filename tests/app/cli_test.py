@@ -92,7 +92,7 @@ class Results(ProgramTest):
             for threads in (1, 2):
                 output = self.folder / f"{backend} {threads}.vtu"
                 report = self.report(
-                    *("solve", PIPE, "--dirichlet", "W=0", "--max-iterations", 5),
+                    *("solve", PIPE, "--dirichlet", "W=0", "--max-iterations", 2),
                     *("--backend", backend, "--threads", threads, "--output", output),
                     status=3,
                 )
