@@ -1,7 +1,6 @@
 #include <lockstep/communicator.hpp>
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <utility>
 
@@ -9,6 +8,7 @@
 
 #include "exchange/modules.hpp"
 #include "exchange/network.hpp"
+#include "runtime/names.hpp"
 #include "runtime/parallel.hpp"
 
 namespace lockstep {
@@ -17,27 +17,19 @@ using namespace internal;
 
 namespace {
 
-constexpr std::array<std::pair<Transport, std::string_view>, 4> names{{
-    {Transport::automatic, "auto"},
-    {Transport::mpi, "mpi"},
-    {Transport::nvshmem, "nvshmem"},
-    {Transport::two_sided, "two-sided"},
-}};
+constexpr Names<Transport, 4> names{"transport",
+                                    {{
+                                        {Transport::automatic, "auto"},
+                                        {Transport::mpi, "mpi"},
+                                        {Transport::nvshmem, "nvshmem"},
+                                        {Transport::two_sided, "two-sided"},
+                                    }}};
 
 }  // namespace
 
-std::string_view transport_name(Transport transport) {
-  const auto* found = std::ranges::find(names, transport, [](auto& pair) { return pair.first; });
-  if (found != names.end()) return found->second;
-  throw InputError(fmt::format("there is no transport number {}", static_cast<int>(transport)));
-}
+std::string_view transport_name(Transport transport) { return names.name_of(transport); }
 
-Transport parse_transport(std::string_view name) {
-  const auto* found = std::ranges::find(names, name, [](auto& pair) { return pair.second; });
-  if (found != names.end()) return found->first;
-  throw InputError(
-      fmt::format("unknown transport '{}': choose auto, mpi, nvshmem or two-sided", name));
-}
+Transport parse_transport(std::string_view name) { return names.parse(name); }
 
 Communicator::Communicator(std::shared_ptr<Network> network)
     : rank_(network->wire()->rank()),

@@ -1,15 +1,12 @@
 #include <lockstep/execution.hpp>
 
 #include <algorithm>
-#include <array>
-#include <utility>
-
-#include <fmt/format.h>
 
 #include <lockstep/coop/device.hpp>
 #include <lockstep/error.hpp>
 
 #include "array/tensor_core_check.hpp"
+#include "runtime/names.hpp"
 #include "runtime/parallel.hpp"
 
 namespace lockstep {
@@ -18,30 +15,20 @@ using namespace internal;
 
 namespace {
 
-constexpr std::array<std::pair<Backend, std::string_view>, 5> names{{
-    {Backend::automatic, "auto"},
-    {Backend::cuda, "cuda"},
-    {Backend::cpu, "cpu"},
-    {Backend::reference, "reference"},
-    {Backend::emulate, "emulate"},
-}};
+constexpr Names<Backend, 5> names{"backend",
+                                  {{
+                                      {Backend::automatic, "auto"},
+                                      {Backend::cuda, "cuda"},
+                                      {Backend::cpu, "cpu"},
+                                      {Backend::reference, "reference"},
+                                      {Backend::emulate, "emulate"},
+                                  }}};
 
 }  // namespace
 
-std::string_view backend_name(Backend backend) {
-  for (const auto& [known, name] : names) {
-    if (known == backend) return name;
-  }
-  throw InputError(fmt::format("there is no backend number {}", static_cast<int>(backend)));
-}
+std::string_view backend_name(Backend backend) { return names.name_of(backend); }
 
-Backend parse_backend(std::string_view name) {
-  for (const auto& [backend, known] : names) {
-    if (known == name) return backend;
-  }
-  throw InputError(
-      fmt::format("unknown backend '{}': choose auto, cuda, cpu, reference or emulate", name));
-}
+Backend parse_backend(std::string_view name) { return names.parse(name); }
 
 std::vector<Backend> available_backends() {
   std::vector<Backend> backends{Backend::reference, Backend::cpu, Backend::emulate};

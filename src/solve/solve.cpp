@@ -2,12 +2,10 @@
 
 #include <chrono>
 
-#include <fmt/format.h>
-
 #include <lockstep/coop/float_mode.hpp>
-#include <lockstep/error.hpp>
 
 #include "exchange/failure.hpp"
+#include "runtime/names.hpp"
 #include "solve/discrete_problem.hpp"
 #include "solve/node_solver.hpp"
 #include "solve/summary.hpp"
@@ -45,15 +43,15 @@ void find_solution(const Problem& problem, const SolveOptions& options, const Ex
 }  // namespace
 
 Preconditioner parse_preconditioner(std::string_view name) {
-  if (name == "multigrid") return Preconditioner::multigrid;
-  if (name == "jacobi") return Preconditioner::jacobi;
-  throw InputError(fmt::format("unknown preconditioner '{}': choose multigrid or jacobi", name));
+  using enum Preconditioner;
+  return Names<Preconditioner, 2>{"preconditioner",
+                                  {{{multigrid, "multigrid"}, {jacobi, "jacobi"}}}}
+      .parse(name);
 }
 
 Smoother parse_smoother(std::string_view name) {
-  if (name == "schwarz") return Smoother::schwarz;
-  if (name == "jacobi") return Smoother::jacobi;
-  throw InputError(fmt::format("unknown smoother '{}': choose schwarz or jacobi", name));
+  using enum Smoother;
+  return Names<Smoother, 2>{"smoother", {{{schwarz, "schwarz"}, {jacobi, "jacobi"}}}}.parse(name);
 }
 
 Solution solve(const Space& space, const Problem& problem, const SolveOptions& options) {
