@@ -8,7 +8,7 @@ if(LOCKSTEP_FUZZ)
   # Only the parts of the library that read input are instrumented. A new reader's files go here.
   get_target_property(fuzzed_sources lockstep SOURCES)
   list(FILTER fuzzed_sources INCLUDE REGEX "/src/(basis/|mesh/|io/field/|formula/)")
-  list(FILTER fuzzed_sources EXCLUDE REGEX "/(formula_in_time|own_side|sampling|variables|partition|snapshot|space_with_geometry|writer)")
+  list(FILTER fuzzed_sources EXCLUDE REGEX "/(distributed/|formula_in_time|own_side|sampling|variables|partition|snapshot|space_with_geometry|writer)")
   add_library(lockstep-fuzzed STATIC ${fuzzed_sources})
   lockstep_configure_target(lockstep-fuzzed)
   target_include_directories(lockstep-fuzzed PUBLIC ${PROJECT_SOURCE_DIR}/include)

@@ -86,6 +86,10 @@ lockstep_status lockstep_communicator_create(lockstep_communicator** ranks, int 
                                              const lockstep_communicator_options* options);
 void lockstep_communicator_destroy(lockstep_communicator* ranks);
 
+/* Makes a GPU of the node this thread's current one, the next for each rank. Without any it does
+ * nothing. An object keeps the GPU that was current when it was made. */
+lockstep_status lockstep_communicator_choose_gpu(const lockstep_communicator* ranks);
+
 #ifdef MPI_VERSION
 /* The same from an MPI_Comm, where mpi.h was included first. */
 static inline lockstep_status lockstep_communicator_from_mpi(
@@ -104,7 +108,7 @@ static inline lockstep_status lockstep_communicator_from_mpi(
 typedef struct lockstep_space lockstep_space;
 
 /* Collective. `mesh` is a .re2, .rea, .nmsh or .msh file, "box:NXxNYxNZ" or "kershaw:N:EPS".
- * `partition` has a rank for each element of the mesh; with NULL and 0, METIS chooses. */
+ * `partition` has a rank for each element of the mesh; with NULL and 0, Lockstep chooses. */
 lockstep_status lockstep_space_load(lockstep_space** space, const char* mesh, int order,
                                     const int* partition, int64_t partition_count,
                                     const lockstep_communicator* ranks,

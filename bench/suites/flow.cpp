@@ -55,7 +55,7 @@ Result step_time(const FlowOptions& options, double tolerance) {
 }
 
 Result subcycled_step_time() {
-  return step_time({.step = 1.0 / 60, .execution = {Backend::cuda}, .substeps = 0}, 1e-4);
+  return step_time({.step = 1.0 / 112, .execution = {Backend::cuda}, .substeps = 0}, 1e-4);
 }
 
 Result step_time_on_cpu() {

@@ -1,10 +1,7 @@
 // Reading and numbering a million elements on one core, beside a tenth as many.
 #include <malloc.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
 #include <random>
 #include <string>
 
@@ -14,6 +11,7 @@
 #include <lockstep/space.hpp>
 
 #include "suites.hpp"
+#include "support/mesh_file.hpp"
 #include "support/timing.hpp"
 
 namespace lockstep::bench {
@@ -21,26 +19,7 @@ namespace {
 
 using Encoder = std::string (*)(const Mesh&);
 
-constexpr std::array corners_in_file_order{0, 1, 3, 2, 4, 5, 7, 6};
-
 std::string as_nmsh(const Mesh& mesh) { return encode_nmsh(mesh).bytes; }
-
-std::string as_re2(const Mesh& mesh) {
-  std::string bytes = fmt::format("#v002{0:9}  3{0:9}{1:54}", mesh.element_count(), "");
-  const auto put = [&](auto number) {
-    bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
-  };
-  put(6.54321F);
-  for (const auto& corners : mesh.corners) {
-    put(0.0);
-    for (int axis = 0; axis < 3; ++axis) {
-      for (const int corner : corners_in_file_order) put(corners[corner][axis]);
-    }
-  }
-  put(0.0);  // No curves,
-  put(0.0);  // and no boundary records.
-  return bytes;
-}
 
 std::string as_msh(const Mesh& mesh) {
   std::vector<Point> points;
@@ -75,25 +54,6 @@ Mesh shuffled(const Mesh& mesh) {
   }
   return result;
 }
-
-class TemporaryFile {
- public:
-  explicit TemporaryFile(const std::string& bytes)
-      : path_(std::filesystem::temp_directory_path() / "lockstep-bench-XXXXXX") {
-    const int descriptor = mkstemp(path_.data());
-    if (descriptor < 0) throw Error("cannot make " + path_);
-    close(descriptor);
-    std::ofstream(path_, std::ios::binary) << bytes;
-  }
-  TemporaryFile(const TemporaryFile&) = delete;
-  TemporaryFile& operator=(const TemporaryFile&) = delete;
-  ~TemporaryFile() { unlink(path_.c_str()); }
-
-  const std::string& path() const { return path_; }
-
- private:
-  std::string path_;
-};
 
 double seconds_to_number(const Mesh& mesh, Encoder encode, bool shuffle) {
   const TemporaryFile file(encode == nullptr ? "" : encode(shuffle ? shuffled(mesh) : mesh));

@@ -22,6 +22,7 @@ program flow_code
   u(:, :, :, :) = x * (1 - y) + z**2
 
   call ranks%init(MPI_COMM_WORLD%MPI_VAL)
+  call ranks%choose_gpu()
 
   call own_cdtp(own_load, u, 1)
   call raw%init(dx, dx, dx, w3)

@@ -72,6 +72,10 @@ class Communicator {
   /// This rank's share of the cores that it may use, at least 1; or OMP_NUM_THREADS, if set.
   int default_threads() const;
 
+  /// Makes a GPU of the node this thread's current one, the next for each rank. Without any it does
+  /// nothing.
+  void choose_gpu() const;
+
   /// Collective. Runs work that talks to no other rank. If it throws anywhere, all ranks throw the
   /// lowest failing rank's error, which then names that rank. The communicator stays usable.
   void together(const std::function<void()>& work) const;

@@ -9,7 +9,7 @@
 namespace lockstep {
 
 enum class Backend {
-  automatic,  ///< `cuda` where there is a GPU, else `cpu`.
+  automatic,  ///< `cuda` where there is a GPU that it can use, else `cpu`.
   cuda,
   cpu,        ///< SIMD, with the widest vectors that this processor has.
   reference,  ///< Plain scalar loops: the definition of every result.
@@ -30,10 +30,27 @@ struct Execution {
   int threads = 0;           ///< CPU threads; 0 means the cores that this process may use.
   bool tensor_cores = true;  ///< False keeps `cuda` and `emulate` to their plain-FMA kernels.
   Stream stream = nullptr;   ///< The stream of `cuda`.
+  /// The GPU of `cuda`; -1 is the thread's current one. An object keeps the one it was made on.
+  int gpu = -1;
 };
 
 /// Settles what `wanted` leaves open. Tensor cores stay on only where the device has shown that
 /// they compute chains of fused multiply-adds. Throws DeviceError for `cuda` with no GPU.
 Execution resolve(const Execution& wanted);
 
+namespace detail {
+
+/// Makes a GPU this thread's current one for as long as it lives. A negative number leaves it.
+class CurrentGpu {
+ public:
+  explicit CurrentGpu(int gpu);
+  CurrentGpu(const CurrentGpu&) = delete;
+  CurrentGpu& operator=(const CurrentGpu&) = delete;
+  ~CurrentGpu();
+
+ private:
+  int earlier_ = -1;
+};
+
+}  // namespace detail
 }  // namespace lockstep

@@ -3,7 +3,9 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -68,7 +70,7 @@ class Space {
   const Communicator& ranks() const;
   /// On several ranks, or from OwnElements, it has only the geometry of this rank's elements.
   const Mesh& mesh() const;
-  /// Of the whole mesh. Throws InputError for a space from OwnElements, which has none.
+  /// Of the whole mesh. Throws InputError unless the space was given one.
   const Topology& topology() const;
   int order() const;
   std::int64_t element_count() const;
@@ -83,7 +85,7 @@ class Space {
   std::vector<std::pair<std::string, std::int64_t>> label_counts() const;
   /// Each region's name, and its elements on all ranks.
   std::vector<std::pair<std::string, std::int64_t>> region_counts() const;
-  /// What `select_faces` gives for the whole mesh. Throws as `topology` does.
+  /// What `select_faces` gives for the whole mesh. Throws InputError for a space from OwnElements.
   std::vector<BoundaryFace> labelled_faces(std::string_view labels) const;
   /// The Gauss-Lobatto points and weights on [-1, 1].
   std::span<const double> reference_points() const;
@@ -125,4 +127,18 @@ class Space {
   std::shared_ptr<const Data> data_;
 };
 
+/// Collective. The space on the mesh that `load_periodic_mesh` would give, but no rank holds all of
+/// a .re2, .nmsh or built-in mesh. Show the user `mesh().notes`.
+Space load_space(const std::string& name, int order, const Communicator& ranks,
+                 const std::vector<std::string>& links = {}, int threads = 0);
+
+namespace detail {
+
+/// Collective. `make` loads a rank's share of the mesh, and may map it and add regions and links.
+/// None for one process, a format that is read whole, and unless all ranks name one mesh.
+std::optional<Space> space_from_shares(const std::string& name, int order,
+                                       const Communicator& ranks, int threads,
+                                       const std::function<Mesh(const LoadShare&)>& make);
+
+}  // namespace detail
 }  // namespace lockstep

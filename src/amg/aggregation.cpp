@@ -12,12 +12,6 @@
 namespace lockstep::internal {
 namespace {
 
-bool holds_anywhere(const Communicator& ranks, bool condition) {
-  std::int64_t holds = condition ? 1 : 0;
-  all_reduce(ranks, {&holds, 1}, Reduction::max);
-  return holds != 0;
-}
-
 /// Every round reads only what the one before has left, so no order of rows or ranks matters.
 class Aggregation {
  public:

@@ -1,5 +1,6 @@
 #include "amg/sparse_product.hpp"
 
+#include <lockstep/coop/operations.hpp>
 #include <lockstep/coop/queries.hpp>
 #include <lockstep/coop/shuffle.hpp>
 #include <lockstep/detail/node_ranges.hpp>
@@ -8,10 +9,11 @@
 namespace lockstep::internal {
 namespace {
 
-/// One lane a chain.
+/// One lane a chain, which loads for so many `rounds` at once.
+template <int rounds>
 struct SparseKernel {
   static constexpr int max_threads = 128;
-  static constexpr int rounds = 4;
+  static constexpr int min_blocks = rounds > 4 ? 4 : 8;
 
   SparseJob job;
 
@@ -19,18 +21,28 @@ struct SparseKernel {
     const std::int64_t row = grid::thread_id() / chains_per_row;
     const int chain = block::thread_id() % chains_per_row;
     const bool present = row < job.matrix.rows;
+    const SparseJob::RowTerms terms = job.terms_of(present ? row : 0);
     double sum = 0;
     if (present && job.x != nullptr) {
       const std::int64_t stop = job.matrix.starts[row + 1];
       for (std::int64_t first = job.matrix.starts[row] + chain; first < stop;
            first += rounds * chains_per_row) {
+        // Loading the last entry again, rather than branching, keeps all loads in flight together.
+        double entries[rounds];
+        std::int32_t columns[rounds];
+        double values[rounds];
         LOCKSTEP_UNROLL
         for (int round = 0; round < rounds; ++round) {
-          // Loading the last entry again, rather than branching, keeps all loads in flight
-          // together.
-          const std::int64_t entry = first + round * chains_per_row;
-          const double continued = job.continue_chain(entry < stop ? entry : stop - 1, sum);
-          sum = entry < stop ? continued : sum;
+          const std::int64_t entry = Min{}(first + round * chains_per_row, stop - 1);
+          entries[round] = job.matrix.values[entry];
+          columns[round] = job.matrix.columns[entry];
+        }
+        LOCKSTEP_UNROLL
+        for (int round = 0; round < rounds; ++round) values[round] = job.x_at(columns[round]);
+        LOCKSTEP_UNROLL
+        for (int round = 0; round < rounds; ++round) {
+          if (first + round * chains_per_row < stop)
+            sum = mul_add(entries[round], values[round], sum);
         }
       }
     }
@@ -38,7 +50,7 @@ struct SparseKernel {
     for (int half = chains_per_row / 2; half > 0; half /= 2) {
       sum += lane::shuffle_xor<lane::full>(sum, half);
     }
-    if (present && chain == 0) job.finish(row, sum);
+    if (present && chain == 0) job.finish(row, terms, sum);
   }
 };
 
@@ -49,10 +61,12 @@ void multiply_rows(const SparseJob job, std::int64_t begin, std::int64_t end) {
     const std::int64_t stop = job.x == nullptr ? 0 : job.matrix.starts[row + 1];
     for (std::int64_t first = job.matrix.starts[row]; first < stop; first += chains_per_row) {
       for (int k = 0; k < chains_per_row; ++k) {
-        if (first + k < stop) chains[k] = job.continue_chain(first + k, chains[k]);
+        if (first + k < stop)
+          chains[k] = mul_add(job.matrix.values[first + k], job.x_at(job.matrix.columns[first + k]),
+                              chains[k]);
       }
     }
-    job.finish(row, detail::fold(chains, chains_per_row));
+    job.finish(row, job.terms_of(row), detail::fold(chains, chains_per_row));
   }
 }
 
@@ -61,8 +75,12 @@ void multiply_rows(const SparseJob job, std::int64_t begin, std::int64_t end) {
 void run_sparse(const Execution& on, const SparseJob& job) {
   const std::int32_t rows = job.matrix.rows;
   if (detail::runs_kernels(on)) {
-    constexpr int per_block = SparseKernel::max_threads / chains_per_row;
-    return detail::launch_on(on, (rows + per_block - 1) / per_block, 0, SparseKernel{job});
+    constexpr int per_block = SparseKernel<4>::max_threads / chains_per_row;
+    const int blocks = (rows + per_block - 1) / per_block;
+    // The rows of coarse levels are long, and too few to hide one another's waits.
+    constexpr int few_blocks = 400;
+    if (blocks <= few_blocks) return detail::launch_on(on, blocks, 0, SparseKernel<12>{job});
+    return detail::launch_on(on, blocks, 0, SparseKernel<4>{job});
   }
   constexpr std::int64_t entries_worth_threads = 8192;
   const int threads = job.matrix.starts[rows] < entries_worth_threads ? 1 : on.threads;

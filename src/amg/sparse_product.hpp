@@ -33,16 +33,23 @@ struct SparseJob {
   const double* b = nullptr;
   SparseView matrix = {};
 
-  LOCKSTEP_POINTWISE double continue_chain(std::int64_t entry, double chain) const {
-    const std::int32_t column = matrix.columns[entry];
-    return mul_add(matrix.values[entry], *(column >= 0 ? x + column : matrix.ghosts + ~column),
-                   chain);
+  LOCKSTEP_POINTWISE double x_at(std::int32_t column) const {
+    return *(column >= 0 ? x + column : matrix.ghosts + ~column);
   }
 
-  LOCKSTEP_POINTWISE void finish(std::int64_t row, double sum) const {
-    if (b != nullptr) sum -= b[row];
-    if (weights != nullptr) sum *= weights[row];
-    out[row] = mul_add(step, sum, base == nullptr ? 0.0 : base[row]);
+  struct RowTerms {
+    double b;
+    double weight;
+    double base;
+  };
+
+  LOCKSTEP_POINTWISE RowTerms terms_of(std::int64_t row) const {
+    return {b == nullptr ? 0.0 : b[row], weights == nullptr ? 1.0 : weights[row],
+            base == nullptr ? 0.0 : base[row]};
+  }
+
+  LOCKSTEP_POINTWISE void finish(std::int64_t row, const RowTerms& terms, double sum) const {
+    out[row] = mul_add(step, (sum - terms.b) * terms.weight, terms.base);
   }
 };
 

@@ -147,7 +147,7 @@ void add_rank_options(CLI::App& command, MeshRequest& request, RankOptions& opti
   add_choice(command, "--transport", options.transport, {"auto", "mpi", "nvshmem", "two-sided"},
              "What carries values between ranks")
       ->group(group);
-  add_choice(command, "--partition", request.partition, {"metis", "blocks", "random"},
+  add_choice(command, "--partition", request.partition, {"auto", "metis", "blocks", "random"},
              "How elements are dealt out to ranks")
       ->group(group);
   add_number(command, "--timeout", options.timeout_seconds,

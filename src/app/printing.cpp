@@ -54,6 +54,10 @@ void print_notes(std::span<const std::string> notes) {
 
 Space load_space_with_notes(const MeshRequest& request, const Inputs& inputs,
                             const Communicator& ranks, int threads) {
+  if (const std::optional<Space> space = space_in_shares(request, ranks, threads)) {
+    if (ranks.rank() == 0) print_notes(space->mesh().notes);
+    return *space;
+  }
   Mesh mesh = read_mesh(request, ranks);
   if (ranks.rank() == 0) print_notes(mesh.notes);
   const std::size_t printed = mesh.notes.size();

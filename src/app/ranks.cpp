@@ -70,15 +70,6 @@ void run_or_exit(const std::function<void()>& call, double seconds, const std::s
 
 double patience(const RankOptions& options) { return std::max(30.0, 3 * options.timeout_seconds); }
 
-void choose_gpu([[maybe_unused]] const Communicator& ranks) {
-#if LOCKSTEP_HAS_CUDA
-  if (!device_available()) return;
-  int gpus = 0;
-  check_cuda(cudaGetDeviceCount(&gpus), "counting the GPUs");
-  check_cuda(cudaSetDevice(ranks.rank_on_node() % gpus), "choosing a GPU");
-#endif
-}
-
 CommunicatorOptions parse(const RankOptions& options) {
   const CommunicatorOptions parsed{parse_transport(options.transport), options.timeout_seconds};
   check_options(parsed);
@@ -109,7 +100,7 @@ ExitStatus run_launched(const Communicator& ranks, const RankOptions& options, b
   try {
     ranks.collectively([&] {
       ranks.together([&] {
-        if (use_gpu) choose_gpu(ranks);
+        if (use_gpu) ranks.choose_gpu();
         if (ranks.options().transport != Transport::nvshmem) return;
         if (use_gpu && device_available()) return;
         throw InputError("the nvshmem transport needs the cuda backend and a GPU");

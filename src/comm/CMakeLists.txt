@@ -1,5 +1,6 @@
 target_sources(lockstep PRIVATE
   agreement.cpp
+  checksum.cpp
   collectives.cpp
   communicator.cpp
   cores.cpp

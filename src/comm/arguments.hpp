@@ -5,13 +5,14 @@
 #include <lockstep/execution.hpp>
 
 #include "runtime/buffer.hpp"
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep::internal {
 
-/// As `resolve`, but the default number of threads is this rank's share.
+/// As `resolve`, but the default number of threads is this rank's share, and the GPU is fixed.
 inline Execution resolve_on(const Communicator& communicator, Execution wanted) {
   if (wanted.threads == 0) wanted.threads = communicator.default_threads();
-  return resolve(wanted);
+  return on_present_gpu(resolve(wanted));
 }
 
 /// A kernel that read a host pointer would take the whole CUDA context down with it.

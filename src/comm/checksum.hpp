@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <ranges>
 #include <span>
 #include <string>
@@ -20,9 +21,15 @@ class Checksum {
     return *this;
   }
 
+  Checksum& add_file(const std::filesystem::path& path) { return add_blocks_of(path, INT64_MAX); }
+  Checksum& add_samples_of(const std::filesystem::path& path) { return add_blocks_of(path, 16); }
+
+  std::uint64_t value() const { return hash_; }
   std::string text() const { return fmt::format("{:016x}", hash_); }
 
  private:
+  Checksum& add_blocks_of(const std::filesystem::path& path, std::int64_t most_blocks);
+
   template <class Value>
   void add_one(const Value& value) {
     if constexpr (std::ranges::contiguous_range<Value>) {

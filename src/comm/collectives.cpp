@@ -5,6 +5,7 @@
 #include <array>
 #include <bit>
 #include <numeric>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -86,6 +87,40 @@ void all_reduce(const Communicator& communicator, std::span<ExactSum> sums, int 
                  return static_cast<std::int64_t>(std::max<std::uint64_t>(a, b));
                });
   for (ExactSum& sum : added) sum.normalize();
+}
+
+bool holds_anywhere(const Communicator& communicator, bool condition) {
+  std::int64_t holds = condition ? 1 : 0;
+  all_reduce(communicator, {&holds, 1}, Reduction::max);
+  return holds != 0;
+}
+
+/// Each rank adds up one interval of the keys.
+std::vector<std::int64_t> sums_before(const Communicator& communicator,
+                                      std::span<const std::int64_t> keys,
+                                      std::span<const std::int64_t> values) {
+  std::array<std::int64_t, 2> ends{INT64_MIN, INT64_MIN};
+  for (const std::int64_t key : keys) ends = {std::max(ends[0], ~key), std::max(ends[1], key)};
+  all_reduce(communicator, ends, Reduction::max);
+  const auto lowest = static_cast<std::uint64_t>(~ends[0]);
+  const std::uint64_t width = (ends[1] - lowest) / 2 / communicator.size() + 1;
+  const auto home_of = [&](std::int64_t key) { return (key - lowest) / 2 / width; };
+
+  using Entry = std::pair<std::int64_t, std::int64_t>;
+  std::vector<std::vector<std::array<std::int64_t, 2>>> sent(communicator.size());
+  for (std::size_t index = 0; index < keys.size(); ++index) {
+    sent[home_of(keys[index])].push_back({keys[index], values[index]});
+  }
+  std::vector<Entry> entries;
+  for (const auto& [key, value] : joined(all_to_all(communicator, sent)))
+    entries.emplace_back(key, value);
+  std::ranges::sort(entries);
+  std::int64_t sum = 0;
+  for (Entry& entry : entries) sum += std::exchange(entry.second, sum);
+  const std::int64_t first = untyped::offsets_of(communicator, sum)[communicator.rank()];
+  return ask(communicator, std::vector(keys.begin(), keys.end()), home_of, [&](std::int64_t key) {
+    return first + std::ranges::lower_bound(entries, key, {}, &Entry::first)->second;
+  });
 }
 
 namespace untyped {

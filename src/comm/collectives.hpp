@@ -23,6 +23,13 @@ void all_reduce(const Communicator& communicator, std::span<std::int64_t> values
 /// `maxima` are no sums: each of their words, taken as unsigned, becomes the greatest.
 void all_reduce(const Communicator& communicator, std::span<ExactSum> sums, int maxima = 0);
 
+bool holds_anywhere(const Communicator& communicator, bool condition);
+
+/// For each key, the sum of the values of all lower keys, on any rank.
+std::vector<std::int64_t> sums_before(const Communicator& communicator,
+                                      std::span<const std::int64_t> keys,
+                                      std::span<const std::int64_t> values);
+
 /// The same calls on bytes, for the templates below.
 namespace untyped {
 
@@ -114,6 +121,29 @@ std::vector<T> joined(const std::vector<std::vector<T>>& from_each_rank) {
   for (const std::vector<T>& values : from_each_rank)
     all.insert(all.end(), values.begin(), values.end());
   return all;
+}
+
+/// For each question, what `answer` gives on the rank that `home_of` names.
+template <class T, class HomeOf, class Answer>
+auto ask(const Communicator& communicator, const std::vector<T>& questions, const HomeOf& home_of,
+         const Answer& answer) {
+  using Reply = std::invoke_result_t<Answer, const T&>;
+  std::vector<std::vector<T>> asked(communicator.size());
+  for (const T& question : questions) asked[home_of(question)].push_back(question);
+  asked = all_to_all(communicator, asked);
+  std::vector<std::vector<Reply>> replies(communicator.size());
+  for (int rank = 0; rank < communicator.size(); ++rank) {
+    for (const T& question : asked[rank]) replies[rank].push_back(answer(question));
+  }
+  replies = all_to_all(communicator, replies);
+  std::vector<std::size_t> taken(communicator.size());
+  std::vector<Reply> in_order;
+  in_order.reserve(questions.size());
+  for (const T& question : questions) {
+    const auto home = home_of(question);
+    in_order.push_back(replies[home][taken[home]++]);
+  }
+  return in_order;
 }
 
 }  // namespace lockstep::internal

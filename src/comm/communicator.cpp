@@ -8,6 +8,8 @@
 
 #include <lockstep/job.hpp>
 
+#include <lockstep/coop/device.hpp>
+
 #include "comm/farewell.hpp"
 #include "comm/modules.hpp"
 #include "comm/network.hpp"
@@ -72,6 +74,15 @@ int Communicator::default_threads() const {
   const int allowed = resolve_threads(0);
   if (size_ == 1 || std::getenv("OMP_NUM_THREADS") != nullptr) return allowed;
   return std::min(allowed, network_->own_cores);
+}
+
+void Communicator::choose_gpu() const {
+#if LOCKSTEP_HAS_CUDA
+  if (!device_available()) return;
+  int gpus = 0;
+  check_cuda(cudaGetDeviceCount(&gpus), "counting the GPUs");
+  check_cuda(cudaSetDevice(rank_on_node() % gpus), "choosing a GPU");
+#endif
 }
 
 void Communicator::together(const std::function<void()>& work) const {

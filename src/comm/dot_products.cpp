@@ -63,6 +63,7 @@ std::vector<T> reduce(const Communicator& communicator, const std::vector<DotPro
   std::vector<T> results;
   collectively(communicator, [&] {
     const Execution execution = resolve_on(communicator, wanted);
+    const detail::CurrentGpu gpu(execution.gpu);
     for (const DotProduct<T>& product : products) check_product(execution, product);
     std::vector<ExactSum> sums = own_sums(communicator, execution, products);
     all_reduce(communicator, sums);

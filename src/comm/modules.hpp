@@ -45,6 +45,8 @@ class KernelSegment : public Segment {
 class NvshmemModule {
  public:
   virtual ~NvshmemModule() = default;
+  /// Throws where starting it on the current GPU would end the process.
+  virtual void check_fits() = 0;
   virtual bool is_running() = 0;
   /// One rank makes this, and all start with it.
   virtual std::vector<char> make_id() = 0;

@@ -51,6 +51,8 @@ void Communicator::Network::send_and_receive(int to, std::span<const std::byte> 
     Message outgoing;
     if (!coming.empty()) incoming.start(*transport_, {true, from, 0, coming}, staging_);
     if (!leaving.empty()) {
+      ++in_collectives.messages;
+      in_collectives.bytes += std::ssize(leaving);
       std::ranges::copy(out.first(leaving.size()), leaving.begin());
       outgoing.start(*transport_, {false, to, 0, leaving}, staging_);
     }
@@ -77,6 +79,8 @@ void Communicator::Network::trade(std::vector<std::span<const std::byte>> out,
                            std::span<std::byte> target) {
       const auto room = std::make_shared<std::vector<std::byte>>(source.begin(), source.end());
       if (source.empty()) room->resize(target.size());
+      in_collectives.messages += source.empty() ? 0 : 1;
+      in_collectives.bytes += std::ssize(source);
       Piece& piece = pieces.emplace_back();
       piece.rank = rank;
       piece.target = target;

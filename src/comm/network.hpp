@@ -46,6 +46,13 @@ class Message {
   std::shared_ptr<void> memory_;
 };
 
+/// What a rank has sent so far, in one kind of round.
+struct Sent {
+  std::int64_t rounds = 0;
+  std::int64_t messages = 0;
+  std::int64_t bytes = 0;
+};
+
 /// Joins the ranks that each hold one end of a transport. Collective.
 Communicator connect(std::shared_ptr<MessageTransport> transport,
                      const CommunicatorOptions& options);
@@ -75,7 +82,7 @@ class Communicator::Network : public std::enable_shared_from_this<Network> {
   /// The round that this rank began last.
   internal::Round round() const { return round_; }
   /// Both throw if a failure is known.
-  void begin_collective() { begin({false, ++collectives_}); }
+  void begin_collective() { begin({false, ++in_collectives.rounds}); }
   void begin(internal::Round round);
 
   /// Sends to one rank while receiving from another. An empty span stands for no message.
@@ -92,6 +99,8 @@ class Communicator::Network : public std::enable_shared_from_this<Network> {
 
   std::vector<int> node;  ///< The ranks of this node, ascending.
   int own_cores = 1;
+  internal::Sent in_collectives;
+  internal::Sent in_exchanges;                               ///< Not those that a graph replays.
   std::optional<bool> has_windows;                           ///< Found on first use.
   std::vector<std::shared_ptr<internal::Segment>> segments;  ///< In the same order on all ranks.
   std::shared_ptr<internal::KernelSide> emulated_side;       ///< Made on first use.
@@ -102,7 +111,6 @@ class Communicator::Network : public std::enable_shared_from_this<Network> {
   CommunicatorOptions options_;
   std::shared_ptr<internal::Watch> watch_;
   internal::Round round_;
-  std::int64_t collectives_ = 0;
   std::int64_t tags_given_ = 0;
   std::shared_ptr<void> staging_;
 };

@@ -13,6 +13,7 @@ void finish_stream(const Communicator& communicator, [[maybe_unused]] const Exec
   Communicator::Network* network = communicator.network();
 #if LOCKSTEP_HAS_CUDA
   if (uses_device_memory(execution)) {
+    const detail::CurrentGpu gpu(execution.gpu);
     // A failure ends the kernels' waits, and so this one.
     const bool listens = network != nullptr && !network->watch().transport_is_lost();
     for (Stopwatch clock; listens && cudaStreamQuery(execution.stream) == cudaErrorNotReady;) {
@@ -34,6 +35,7 @@ void fetch(const Communicator& ranks, const Execution& execution, void* target, 
 double extreme_on_backend(const Communicator& ranks, const Execution& execution,
                           std::span<const double> values, double sign) {
   if (ranks.size() > 1) finish_stream(ranks, execution);
+  const detail::CurrentGpu gpu(execution.gpu);
   const auto on_side = [&](const auto& side) {
     return sign > 0 ? array::max(side, values, execution.stream)
                     : array::min(side, values, execution.stream);

@@ -12,7 +12,8 @@ constexpr double operator_noise = 32 * epsilon;
 
 }  // namespace
 
-void ErrorEstimate::start_cycle(double size) {
+void ErrorEstimate::start_cycle(double size, const CgState& first) {
+  first_residual_ = first.residual;
   if (++cycles_ == 1) of_first_rounding_ = epsilon * size * resistance_;
   first_size_ = size;
   first_z_before_ = first_z_;
@@ -25,7 +26,6 @@ void ErrorEstimate::take(const CgState& state, const Sizes& sizes) {
   change_ = std::max(change_, sizes.correction);
   if (is_first_look_) {
     first_z_ = z;
-    first_residual_ = state.residual;
     is_first_look_ = false;
   }
   guess_is_exact_ =

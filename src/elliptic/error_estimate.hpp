@@ -29,7 +29,7 @@ class ErrorEstimate {
         has_guess_(has_guess) {}
 
   /// `size` is about the sum of the first residual's magnitudes.
-  void start_cycle(double size);
+  void start_cycle(double size, const CgState& first);
   /// Call it at each stop of the iteration.
   void take(const CgState& state, const Sizes& sizes);
 

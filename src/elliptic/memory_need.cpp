@@ -58,7 +58,7 @@ double bytes_to_solve(const Space& space, Preconditioner preconditioner, int coe
 
   constexpr double with_coarser_levels = 1.15;
   const double smoothed_level = level + 2 * 8 * nodes + 4 * points;
-  const double algebraic_levels = 1500 * static_cast<double>(space.total_element_count());
+  const double algebraic_levels = 1500 * elements;
   return with_coarser_levels * smoothed_level + 3 * layout_and_maps + algebraic_levels +
          4 * 8 * nodes;
 }

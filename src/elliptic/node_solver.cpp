@@ -20,7 +20,8 @@ namespace {
 std::shared_ptr<const Cycle> make_cycle(const HostOperator& host, const DiagonalAndMeans& sizes,
                                         const MaskedOperator& masked, const CycleNeeds& needs,
                                         const Cycle* before) {
-  return std::make_shared<Cycle>(host, sizes, masked, needs, for_long_solves(needs), before);
+  return std::make_shared<Cycle>(host, sizes, masked, needs,
+                                 for_long_solves(needs, host.space.total_element_count()), before);
 }
 
 std::unique_ptr<ConjugateGradients> make_cg(const MaskedOperator& masked,

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "mesh/face_labels.hpp"
-#include "mesh/incidence.hpp"
 #include "mesh/refuse.hpp"
 
 namespace lockstep::internal {
@@ -25,12 +24,6 @@ struct Bid {
   auto standing() const { return std::pair(condition->priority, is_named); }
   auto strength() const { return std::tuple(standing(), is_dirichlet(), index); }
 };
-
-/// Both copies of an inner face are one face.
-BoundaryFace first_copy(const Topology& topology, BoundaryFace face) {
-  const PartLink first = topology.link(face.element, face_part(face.face));
-  return {first.element, face_of_part(first.part)};
-}
 
 void add_bids(const Domain& domain, const BoundaryCondition& condition, int index,
               std::vector<Bid>& bids) {
@@ -53,9 +46,7 @@ void add_bids(const Domain& domain, const BoundaryCondition& condition, int inde
       throw InputError(fmt::format("{} cannot hold: {}", name_of(condition), error.what()));
     }
     named.faces.insert(named.faces.end(), group->outer.begin(), group->outer.end());
-    for (const BoundaryFace& face : group->inner) {
-      named.faces.push_back(first_copy(*domain.topology, face));
-    }
+    named.faces.insert(named.faces.end(), group->inner_once.begin(), group->inner_once.end());
   }
   sort_unique(named.faces);
   if (!named.faces.empty()) bids.push_back(std::move(named));
@@ -92,9 +83,10 @@ void refuse_flux_that_cannot_hold(const Domain& domain, const Bid& bid, const Ou
         "{} cannot hold: {} fixes u on the same faces; remove one of them, or correct its labels",
         name_of(*bid.condition), name_of(*outcome.rival->condition)));
   }
-  if (!domain.topology) return;
+  if (!domain.labels) return;
+  const std::vector<BoundaryFace>& boundary = domain.labels->boundary();
   const auto inner = std::ranges::count_if(outcome.kept, [&](const BoundaryFace& face) {
-    return !std::ranges::binary_search(domain.topology->boundary(), face);
+    return !std::ranges::binary_search(boundary, face);
   });
   if (inner == 0) return;
   throw InputError(fmt::format(

@@ -88,8 +88,8 @@ void Refinement::reduce_residual() {
     const double before = residual_.norm;
     CgState state =
         tools_.cg.start(goal_for(result_.iterations == 0 ? target : margin * target), totals_);
+    estimate.start_cycle(residual_.size, state);
     state = iterate(state, target);
-    estimate.start_cycle(residual_.size);
     estimate.take(state, look_at(state));
     result_.estimated_error = error_of(estimate);
     end_cycle(state);
@@ -109,7 +109,7 @@ void Refinement::reduce_error() {
     CgGoal goal = goal_for(result_.iterations == 0 ? small_residual : margin * small_residual);
     goal.rho = HUGE_VAL;
     CgState state = tools_.cg.start(goal, totals_);
-    estimate.start_cycle(residual_.size);
+    estimate.start_cycle(residual_.size, state);
     for (estimate.take(state, look_at(state)); !state.is_finished() && !estimate.ends_cycle();
          estimate.take(state, look_at(state))) {
       const double fall = estimate.fall_to_next_look();

@@ -12,6 +12,7 @@
 #include "elliptic/node_solver.hpp"
 #include "elliptic/plane.hpp"
 #include "elliptic/summary.hpp"
+#include "runtime/gpu_choice.hpp"
 #include "runtime/names.hpp"
 
 namespace lockstep {
@@ -87,8 +88,11 @@ Solution solve(const Space& space, const Problem& problem, const SolveOptions& o
     const int arrays = (varies(problem.diffusivity, &RegionData::diffusivity) ? 1 : 0) +
                        (varies(problem.reaction, &RegionData::reaction) ? 1 : 0);
     const Execution execution = prepare_to_solve(space, options, arrays);
+    const detail::CurrentGpu gpu(execution.gpu);
     solution.backend = execution.backend;
     find_solution(problem, options, execution, solution);
+    if (std::string note = note_on_unused_gpu(options.execution); !note.empty())
+      solution.warnings.push_back(std::move(note));
     summarize(solution, execution.threads);
   });
   return solution;

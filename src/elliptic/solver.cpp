@@ -11,6 +11,7 @@
 #include "elliptic/node_solver.hpp"
 #include "elliptic/plane.hpp"
 #include "elliptic/same_problem.hpp"
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep {
 
@@ -18,10 +19,11 @@ using namespace internal;
 
 namespace {
 
-/// As `collectively`, in the library's rounding mode and without an allocation.
+/// As `collectively`, on the GPU, in the library's rounding mode and without an allocation.
 template <class Work>
-void enter(const Space& space, const Work& work) {
+void enter(const Space& space, const Execution& execution, const Work& work) {
   const StrictFloatMode mode;
+  const detail::CurrentGpu gpu(gpu_of(execution));
   collectively(space.ranks(), std::cref(work));
 }
 
@@ -179,7 +181,8 @@ class Solver::State {
 };
 
 Solver::Solver(const Space& space, const Helmholtz& helmholtz, const SolveOptions& options) {
-  enter(space, [&] { state_ = std::make_unique<State>(space, helmholtz, options); });
+  enter(space, options.execution,
+        [&] { state_ = std::make_unique<State>(space, helmholtz, options); });
 }
 
 Solver::Solver(Solver&&) noexcept = default;
@@ -188,21 +191,21 @@ Solver::~Solver() = default;
 
 Convergence Solver::solve(Field u, ConstField load, Load kind) {
   Convergence convergence;
-  enter(space(), [&] { convergence = state_->solve(u, load, kind); });
+  enter(space(), execution(), [&] { convergence = state_->solve(u, load, kind); });
   return convergence;
 }
 
 void Solver::precondition(Field z, ConstField r, Load kind) {
-  enter(space(), [&] { state_->precondition(z, r, kind); });
+  enter(space(), execution(), [&] { state_->precondition(z, r, kind); });
 }
 
 void Solver::set_coefficients(const PointwiseCoefficient& diffusivity,
                               const PointwiseCoefficient& reaction, Refresh refresh) {
-  enter(space(), [&] { state_->set_coefficients(diffusivity, reaction, refresh); });
+  enter(space(), execution(), [&] { state_->set_coefficients(diffusivity, reaction, refresh); });
 }
 
 void Solver::set_reaction(double reaction, Refresh refresh) {
-  enter(space(), [&] { state_->set_reaction(reaction, refresh); });
+  enter(space(), execution(), [&] { state_->set_reaction(reaction, refresh); });
 }
 
 void Solver::set_stopping(Stopping stopping) { state_->set_stopping(std::move(stopping)); }

@@ -102,12 +102,29 @@ std::unique_ptr<Channel> open_channel(const Communicator& communicator, const Ex
   const Routes routes = agree_on_routes(communicator, traffic, largest_item_bytes);
   if (communicator.network() == nullptr) return nullptr;
   check_same_backend(communicator, resolved.backend);
+  std::unique_ptr<Channel> channel;
   if (resolved.backend != Backend::cuda && resolved.backend != Backend::emulate) {
-    return std::make_unique<HostChannel>(communicator, routes);
+    channel = std::make_unique<HostChannel>(communicator, routes);
+  } else {
+    channel = open_kernel_channel(communicator, resolved, routes);
   }
-  std::unique_ptr<Channel> channel = open_kernel_channel(communicator, resolved, routes);
   if (!channel) channel = std::make_unique<StagedChannel>(communicator, resolved, routes);
+  channel->count_on(communicator, traffic);
   return channel;
+}
+
+void Channel::count_on(const Communicator& communicator, const std::vector<Traffic>& traffic) {
+  counted_on_ = communicator;
+  for (const Traffic& peer : traffic) {
+    messages_ += peer.sent > 0 ? 1 : 0;
+    items_ += peer.sent;
+  }
+}
+
+void Channel::send(const Execution& execution, int item_bytes) {
+  Sent& sent = counted_on_.network()->in_exchanges;
+  sent = {sent.rounds + 1, sent.messages + messages_, sent.bytes + items_ * item_bytes};
+  push(execution, item_bytes);
 }
 
 void check_same_memory(const Execution& made_for, const Execution& execution) {

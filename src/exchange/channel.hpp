@@ -25,7 +25,7 @@ struct SendBuffer {
   }
 };
 
-/// A round is: pack into `send_buffer`, `push`, `await`, unpack from `slabs`, `release`.
+/// A round is: pack into `send_buffer`, `send`, `await`, unpack from `slabs`, `release`.
 class Channel {
  public:
   virtual ~Channel() = default;
@@ -33,12 +33,21 @@ class Channel {
   virtual SendBuffer send_buffer() const = 0;
   virtual const std::byte* slabs() const = 0;
 
+  /// Counts the round, and pushes.
+  void send(const Execution& execution, int item_bytes);
   virtual void push(const Execution& execution, int item_bytes) = 0;
   virtual void await(const Execution& execution) = 0;
   virtual void release(const Execution& execution) = 0;
 
   /// Whether the three steps only enqueue kernels.
   virtual bool is_stream_ordered() const { return false; }
+
+  void count_on(const Communicator& communicator, const std::vector<Traffic>& traffic);
+
+ private:
+  Communicator counted_on_;
+  std::int64_t messages_ = 0;
+  std::int64_t items_ = 0;
 };
 
 /// Chooses the transport. Collective; null for a process alone.

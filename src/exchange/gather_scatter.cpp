@@ -108,6 +108,7 @@ GatherScatter::GatherScatter(const Communicator& communicator, std::span<const s
   state.entries = ids.size();
   collectively(communicator, [&] {
     together(communicator, [&] { state.execution = resolve_on(communicator, execution); });
+    const detail::CurrentGpu gpu(state.execution.gpu);
     check_same(communicator, {{"zero_is_unshared", options.zero_is_unshared}});
     const Plan plan = make_plan(communicator, ids, keys, options.zero_is_unshared);
     state.channel = open_channel(communicator, state.execution, plan.traffic,
@@ -129,6 +130,7 @@ void GatherScatter::apply(Combine combine, const PointArrays& arrays) {
 
 void GatherScatter::begin(Combine combine, const PointArrays& arrays) {
   State& state = *state_;
+  const detail::CurrentGpu gpu(state.execution.gpu);
   check_is_open(state.communicator);
   try {
     if (state.begun) throw InputError("a gather-scatter was begun again before its end");
@@ -138,7 +140,7 @@ void GatherScatter::begin(Combine combine, const PointArrays& arrays) {
         run_pass(state.execution, state.sent.size(),
                  PackPoints<T>{state.sent.data(), fields, state.channel->send_buffer()});
       });
-      state.channel->push(state.execution, arrays.count * arrays.value_bytes);
+      state.channel->send(state.execution, arrays.count * arrays.value_bytes);
     }
     state.begun = {combine, arrays};
   } catch (...) {
@@ -148,6 +150,7 @@ void GatherScatter::begin(Combine combine, const PointArrays& arrays) {
 
 void GatherScatter::end() {
   State& state = *state_;
+  const detail::CurrentGpu gpu(state.execution.gpu);
   check_is_open(state.communicator);
   try {
     if (!state.begun) throw InputError("a gather-scatter was ended without being begun");

@@ -17,6 +17,7 @@ struct Halo::State {
 
 Halo::Halo(const Communicator& communicator, const Execution& resolved,
            const std::vector<HaloPeer>& peers, int most_bytes_a_place) {
+  const detail::CurrentGpu gpu(resolved.gpu);
   collectively(communicator, [&] {
     std::vector<Traffic> traffic;
     std::vector<std::int32_t> sent;
@@ -39,15 +40,17 @@ template <Real T>
 void Halo::begin(const Execution& execution, const HaloArrays<T>& arrays) const {
   if (!state_) return;
   check_same_memory(state_->execution, execution);
+  const detail::CurrentGpu gpu(execution.gpu);
   Channel& channel = *state_->channel;
   run_pass(execution, state_->sent.size(),
            PackPlaces<T>{state_->sent.data(), arrays, channel.send_buffer()});
-  channel.push(execution, arrays.components * sizeof(T));
+  channel.send(execution, arrays.components * sizeof(T));
 }
 
 template <Real T>
 void Halo::end(const Execution& execution, const HaloArrays<T>& arrays) const {
   if (!state_) return;
+  const detail::CurrentGpu gpu(execution.gpu);
   Channel& channel = *state_->channel;
   channel.await(execution);
   const auto* slabs = reinterpret_cast<const T*>(channel.slabs());

@@ -29,12 +29,6 @@ Run& this_run() {
   return run;
 }
 
-bool holds_everywhere(const Communicator& communicator, bool condition) {
-  std::int64_t holds = condition ? 1 : 0;
-  all_reduce(communicator, {&holds, 1}, Reduction::min);
-  return holds != 0;
-}
-
 /// NVSHMEM ends the process if it finds no path between two GPUs, and ranks that share a GPU take
 /// turns on it, for milliseconds each. So it is chosen unasked only where neither can happen.
 bool has_own_linked_gpu(const Communicator& communicator, int device) {
@@ -52,6 +46,7 @@ bool has_own_linked_gpu(const Communicator& communicator, int device) {
 
 void check_can_run(const Communicator& communicator, int device,
                    const std::vector<char>& first_id) {
+  nvshmem_module().check_fits();
   const Run& run = this_run();
   const bool fits = nvshmem_module().is_running()
                         ? run.rank == communicator.rank() && run.size == communicator.size() &&
@@ -66,8 +61,14 @@ void start(const Communicator& communicator, int device) {
     // Within a node it needs no network, and fails if it looks for one that is not there.
     setenv("NVSHMEM_REMOTE_TRANSPORT", "none", 0);
     setenv("NVSHMEM_BOOTSTRAP_UID_SOCK_IFNAME", "lo", 0);
+    // Its proxy thread would have nothing to do but spin on the rank's core.
+    if (std::string_view(std::getenv("NVSHMEM_REMOTE_TRANSPORT")) == "none") {
+      setenv("NVSHMEM_DISABLE_LOCAL_ONLY_PROXY", "1", 0);
+    }
   }
+  // These serve only its collectives.
   setenv("NVSHMEM_DISABLE_NCCL", "1", 0);
+  setenv("NVSHMEM_DISABLE_NVLS", "1", 0);
 
   std::vector<char> id;
   together(communicator, [&] {
@@ -93,7 +94,7 @@ void start(const Communicator& communicator, int device) {
 bool start_nvshmem(const Communicator& communicator) {
   const bool asked_for = communicator.options().transport == Transport::nvshmem;
   const int device = detail::current_device();
-  if (!asked_for && !holds_everywhere(communicator, has_own_linked_gpu(communicator, device))) {
+  if (!asked_for && holds_anywhere(communicator, !has_own_linked_gpu(communicator, device))) {
     return false;
   }
   std::vector<char> first_id = this_run().id;

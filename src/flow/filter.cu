@@ -7,7 +7,7 @@
 namespace lockstep::internal {
 namespace {
 
-struct Relax {
+struct Damp {
   double strength;
 
   LOCKSTEP_DEVICE void operator()(double& out, double u, double weak, double mass) const {
@@ -17,7 +17,7 @@ struct Relax {
 
 /// 52 bytes a node and component.
 struct AddRelaxation {
-  Relax relax;
+  Damp relax;
   double weight;
 
   LOCKSTEP_DEVICE void operator()(double& terms, double& known, double u, double weak,
@@ -77,7 +77,7 @@ Vector Filter::weak_filtered(const Vector& u) const {
 
 Vector Filter::damping(const Vector& u) const {
   Vector result = space_.node_scratch(3).component(1);
-  for_each_node(space_.nodes(), Relax{given_.strength}, write(result), read(u),
+  for_each_node(space_.nodes(), Damp{given_.strength}, write(result), read(u),
                 assembled(weak_filtered(u)), read(space_.mass()));
   return result;
 }

@@ -6,6 +6,7 @@
 #include "flow/profile.hpp"
 #include "flow/slice.hpp"
 #include "flow/state.hpp"
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep {
 
@@ -13,11 +14,12 @@ using namespace internal;
 
 namespace {
 
-/// As `collectively`, in the library's rounding mode. All ranks meet a FlowFailure alike, so it
-/// passes as it is.
+/// As `collectively`, on the GPU and in the library's rounding mode. All ranks meet a FlowFailure
+/// alike, so it passes as it is.
 template <class Work>
-void enter(const Communicator& ranks, const Work& work) {
+void enter(const Communicator& ranks, const Execution& execution, const Work& work) {
   const StrictFloatMode mode;
+  const detail::CurrentGpu gpu(gpu_of(execution));
   std::optional<std::string> failure;
   collectively(ranks, [&] {
     try {
@@ -30,16 +32,21 @@ void enter(const Communicator& ranks, const Work& work) {
 }
 
 template <class Work>
-auto result_of(const Communicator& ranks, const Work& work) {
+void enter(const NodeSpace& nodes, const Work& work) {
+  enter(nodes.space().ranks(), nodes.execution(), work);
+}
+
+template <class Work>
+auto result_of(const NodeSpace& nodes, const Work& work) {
   std::optional<decltype(work())> result;
-  enter(ranks, [&] { result = work(); });
+  enter(nodes, [&] { result = work(); });
   return std::move(result.value());
 }
 
 }  // namespace
 
 Flow::Flow(const Space& space, const FlowProblem& problem, const FlowOptions& options) {
-  enter(space.ranks(), [&] {
+  enter(space.ranks(), options.execution, [&] {
     state_ = std::make_unique<State>(space, problem, options);
     state_->start_from(problem);
   });
@@ -47,7 +54,7 @@ Flow::Flow(const Space& space, const FlowProblem& problem, const FlowOptions& op
 
 Flow::Flow(const Space& space, const FlowProblem& problem, const FlowOptions& options,
            const std::filesystem::path& checkpoint) {
-  enter(space.ranks(), [&] {
+  enter(space.ranks(), options.execution, [&] {
     state_ = std::make_unique<State>(space, problem, options);
     state_->restore(checkpoint);
   });
@@ -58,17 +65,17 @@ Flow& Flow::operator=(Flow&&) noexcept = default;
 Flow::~Flow() = default;
 
 void Flow::advance(std::int64_t steps) {
-  enter(state_->ranks(), [&] {
+  enter(nodes(), [&] {
     for (std::int64_t step = 0; step < steps; ++step) state_->advance();
   });
 }
 
 void Flow::set_force(const ConstVectorField& force) {
-  enter(state_->ranks(), [&] { state_->set_force(force); });
+  enter(nodes(), [&] { state_->set_force(force); });
 }
 
 void Flow::set_inflow(const ConstVectorField& velocity) {
-  enter(state_->ranks(), [&] { state_->set_inflow(velocity); });
+  enter(nodes(), [&] { state_->set_inflow(velocity); });
 }
 
 bool Flow::has_reached(double time) const noexcept { return state_->has_reached(time); }
@@ -78,11 +85,11 @@ const std::string& Flow::restored_digest() const noexcept { return state_->resto
 const NodeSpace& Flow::nodes() const noexcept { return state_->domain.whole().nodes(); }
 
 Vector Flow::velocity() const {
-  return result_of(state_->ranks(), [&] { return state_->stepper.velocity_everywhere(); });
+  return result_of(nodes(), [&] { return state_->stepper.velocity_everywhere(); });
 }
 
 Vector Flow::pressure() const {
-  return result_of(state_->ranks(), [&] { return state_->stepper.fields_everywhere()[3]; });
+  return result_of(nodes(), [&] { return state_->stepper.fields_everywhere()[3]; });
 }
 
 Vector Flow::scalar(const std::string& name) const {
@@ -93,26 +100,26 @@ Vector Flow::scalar(const std::string& name) const {
 }
 
 Readings Flow::read_monitors() const {
-  return result_of(state_->ranks(),
+  return result_of(nodes(),
                    [&] { return state_->observer.read_monitors(state_->stepper, state_->time()); });
 }
 
 FlowMeasures Flow::measure() const {
-  return result_of(state_->ranks(),
+  return result_of(nodes(),
                    [&] { return state_->observer.measure(state_->stepper, state_->time()); });
 }
 
 std::vector<double> Flow::evaluate(const std::string& formula) const {
-  return result_of(state_->ranks(), [&] {
+  return result_of(nodes(), [&] {
     return state_->observer.evaluate(formula, state_->stepper.fields_everywhere(), state_->time());
   });
 }
 
 Slice Flow::slice(const SliceRequest& request) const {
-  Slice slice = result_of(state_->ranks(), [&] {
+  Slice slice = result_of(nodes(), [&] {
     return make_slice(state_->domain, state_->vocabulary, state_->stepper, request);
   });
-  slice.read = [ranks = state_->ranks(), read = slice.read] { return result_of(ranks, read); };
+  slice.read = [on = nodes(), read = slice.read] { return result_of(on, read); };
   return slice;
 }
 
@@ -125,14 +132,14 @@ std::vector<double> Flow::averaged_times() const {
 }
 
 std::vector<double> Flow::average(const std::string& name) const {
-  return result_of(state_->ranks(), [&] {
+  return result_of(nodes(), [&] {
     return state_->averages.read(name, state_->stepper, state_->time(), state_->last.size);
   });
 }
 
 std::vector<CsvColumn> Flow::profile(const std::string& coordinate,
                                      const std::vector<std::string>& names) const {
-  return result_of(state_->ranks(), [&] {
+  return result_of(nodes(), [&] {
     together(state_->ranks(), [&] {
       state_->vocabulary.parse("the coordinate of a profile", coordinate, FlowFormula::coefficient);
     });
@@ -145,7 +152,7 @@ std::vector<CsvColumn> Flow::profile(const std::string& coordinate,
 }
 
 void Flow::save(const std::filesystem::path& path) const {
-  enter(state_->ranks(), [&] { state_->save(path); });
+  enter(nodes(), [&] { state_->save(path); });
 }
 
 }  // namespace lockstep

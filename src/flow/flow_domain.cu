@@ -35,7 +35,7 @@ Space fluid_part(const Space& whole, const std::string& solid, int threads) {
   if (solid.empty()) return whole;
   std::vector<std::int32_t> kept;
   together(whole.ranks(), [&] {
-    whole.topology();  // Refuses a space that has no regions.
+    whole.data().domain->check_is_from_mesh();
     const std::vector<std::int32_t> dropped = select_regions(whole.mesh(), solid);
     for (std::int32_t element = 0; element < whole.element_count(); ++element) {
       if (!std::binary_search(dropped.begin(), dropped.end(), element)) kept.push_back(element);

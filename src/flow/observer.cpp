@@ -74,11 +74,12 @@ bool Observer::uses_flow(const Monitor& monitor) const {
 /// Whether it names faces between fluid and solid.
 bool Observer::is_on_solids(const Monitor& monitor) const {
   const Domain& whole = *domain_.whole().space().data().domain;
+  const std::vector<ElementFace>& boundary = whole.labels->boundary();
   std::size_t bared = 0;
   std::size_t outside = 0;
   for (const FaceGroup* group : domain_.fluid().space().data().domain->labels->find(monitor.on)) {
     for (const ElementFace& face : group->outer) {
-      ++(std::ranges::binary_search(whole.topology->boundary(), face) ? outside : bared);
+      ++(std::ranges::binary_search(boundary, face) ? outside : bared);
     }
   }
   for (const FaceGroup* group : whole.labels->find(monitor.on)) outside -= group->outer.size();

@@ -30,6 +30,8 @@ class PressureSolver {
   PressureSolver(const FlowSpace& space, const HostOperator& host, bool has_inlets);
   PressureSolver(const FlowSpace& space, const HostOperator& host, const DiagonalAndMeans& sizes,
                  bool has_inlets);
+  PressureSolver(const FlowSpace& space, const HostOperator& host, const DiagonalAndMeans& sizes,
+                 const ConditioningModel& model, bool has_inlets);
 
   SolveResult iterate(double rate, const Accuracy& accuracy);
 
@@ -37,8 +39,8 @@ class PressureSolver {
   const NodeSpace& nodes_ = space_.nodes();
   MaskedOperator masked_;
   NullSpace null_space_;
-  bool has_inlets_;  ///< Without, the right-hand side balances but for rounding.
-  ConditioningModel model_;
+  bool has_inlets_;           ///< Without, the right-hand side balances but for rounding.
+  double lowest_eigenvalue_;  ///< Of the preconditioned operator, by its model.
   ConjugateGradients cg_;
   Reductions sums_{nodes_, ConjugateGradients::sum_count, 1};
   Projection projection_{masked_};

@@ -19,6 +19,8 @@ struct OverChanges;
 template <int... k>
 struct OverChanges<std::integer_sequence<int, k...>> {
   struct Products {
+    using ReadsMuch = void;
+
     LOCKSTEP_DEVICE void operator()(double x, Each<k, double>... changes,
                                     Each<k, double&>... sums) const {
       ((sums = mul_add(changes, x, sums)), ...);

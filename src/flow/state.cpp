@@ -12,6 +12,7 @@
 #include "flow/phases.hpp"
 #include "flow/settings.hpp"
 #include "formula/sampling.hpp"
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep {
 
@@ -68,6 +69,8 @@ Flow::State::State(const Space& space, const FlowProblem& problem, const FlowOpt
       keys_(keys_of(space_)),
       keys_of_whole_(domain.has_solid() ? keys_of(domain.whole()) : keys_) {
   last.iterations = last.total_iterations = std::vector<std::int64_t>(2 + problem.scalars.size());
+  if (std::string note = note_on_unused_gpu(options.execution); !note.empty())
+    notes.push_back(std::move(note));
   if (options.cfl > options.stable_cfl()) {
     notes.push_back(
         fmt::format("a CFL number of {} is rarely stable; 0.5 is usual, or 2 to 4 with subcycling",

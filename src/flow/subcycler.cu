@@ -15,7 +15,22 @@ struct Mix {
   }
 };
 
-/// The first three stages of the classical Runge-Kutta step.
+/// An explicit Runge-Kutta method in which each stage needs only the slope of the one before.
+struct Method {
+  int stages;
+  double greatest_cfl;
+  std::array<double, 4> times;
+  std::array<double, 4> weights;
+
+  double steps_for(double cfl) const {
+    return std::fmin(std::fmax(std::ceil(cfl / greatest_cfl), 1), 1000);
+  }
+};
+
+constexpr Method heun{3, 1.35, {0, 1.0 / 3, 2.0 / 3}, {0.25, 0, 0.75}};
+constexpr Method classical{4, 2.2, {0, 0.5, 0.5, 1}, {1.0 / 6, 1.0 / 3, 1.0 / 3, 1.0 / 6}};
+
+/// Any stage but the last.
 struct Stage {
   double to_sum;
   double to_next;
@@ -57,29 +72,27 @@ const Vector& Subcycler::velocity_at(const Carrier& carrier, double time) const 
 }
 
 void Subcycler::carry(const Carrier& carrier, const Vector& q, double from, double length) const {
-  constexpr double greatest_cfl = 2.2;
-  constexpr double most = 1000;
-  const double needed = std::ceil(length * carrier.crossing_rate / greatest_cfl);
-  const int count =
-      substeps_ > 0 ? substeps_ : static_cast<int>(std::fmin(std::fmax(needed, 1), most));
+  const double cfl = length * carrier.crossing_rate;
+  const auto work_of = [&](const Method& method) { return method.stages * method.steps_for(cfl); };
+  const Method& method = substeps_ == 0 && work_of(heun) < work_of(classical) ? heun : classical;
+  const int count = substeps_ > 0 ? substeps_ : static_cast<int>(method.steps_for(cfl));
   const double step = length / count;
   const Vector stage = space_.first_of(stage_, q.components());
   const Vector sum = space_.first_of(sum_, q.components());
   for (int substep = 0; substep < count; ++substep) {
-    const auto slope_of = [&](const Vector& values, double part) {
-      const double time = from + length * ((substep + part) / count);
-      return assembled(space_.weak_advection(values, velocity_at(carrier, time)));
-    };
-    const auto mass = read(space_.mass());
-    const auto take_stage = [&](const Stage& pass, const auto& slope, const Vector& earlier) {
-      for_each_node(space_.nodes(), pass, slope, mass, read(q), read(earlier), write(sum),
-                    write(stage));
-    };
-    take_stage({step / 6, step / 2}, slope_of(q, 0), q);
-    take_stage({step / 3, step / 2}, slope_of(stage, 0.5), sum);
-    take_stage({step / 3, step}, slope_of(stage, 0.5), sum);
-    for_each_node(space_.nodes(), LastStage{step / 6}, slope_of(stage, 1), mass, read(sum),
-                  write(q));
+    for (int index = 0; index < method.stages; ++index) {
+      const double time = from + length * ((substep + method.times[index]) / count);
+      const auto slope =
+          assembled(space_.weak_advection(index == 0 ? q : stage, velocity_at(carrier, time)));
+      const auto mass = read(space_.mass());
+      const double to_sum = step * method.weights[index];
+      if (index + 1 == method.stages) {
+        for_each_node(space_.nodes(), LastStage{to_sum}, slope, mass, read(sum), write(q));
+      } else {
+        for_each_node(space_.nodes(), Stage{to_sum, step * method.times[index + 1]}, slope, mass,
+                      read(q), read(index == 0 ? q : sum), write(sum), write(stage));
+      }
+    }
   }
 }
 

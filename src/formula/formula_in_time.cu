@@ -5,6 +5,7 @@
 
 #include <lockstep/error.hpp>
 #include <lockstep/for_each.hpp>
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep::internal {
 namespace {
@@ -46,7 +47,7 @@ void run_on_host(const Program& part, const Input* inputs, int threads, std::spa
 FormulaInTime::FormulaInTime(const Execution& execution, const Formula& formula,
                              std::int64_t points, const std::vector<std::string>& fields,
                              const Tabulate& tabulate, const std::string& time)
-    : execution_(resolve(execution)), runner_(execution_), points_(points) {
+    : execution_(on_present_gpu(resolve(execution))), runner_(execution_), points_(points) {
   std::vector<Varies> variables;
   for (const std::string& name : formula.variables()) {
     const bool is_field = std::find(fields.begin(), fields.end(), name) != fields.end();

@@ -81,6 +81,12 @@ struct StepDirection : Step {
   }
 };
 
+struct LastStep : Step {
+  LOCKSTEP_DEVICE void operator()(double alpha, double p, double& x) const {
+    x = mul_add(alpha, p, x);
+  }
+};
+
 struct KnownDirection {
   double alpha;
   double beta;
@@ -94,6 +100,12 @@ struct TakeEnergy {
   CgState* state;
 
   LOCKSTEP_DEVICE void operator()(const double* totals) const { state->take_energy(totals[0]); }
+};
+
+struct KeepSquares {
+  CgState* state;
+
+  LOCKSTEP_DEVICE void operator()(const double* totals) const { state->squares = totals[0]; }
 };
 
 struct TakeResidual {
@@ -146,36 +158,64 @@ CgState ConjugateGradients::resume(double rho, std::optional<double> residual) {
 }
 
 CgState ConjugateGradients::advance() {
-  const Execution& on = nodes_.execution();
+  if (general_) {
+    if (state_.iterations == 0) clear(nodes_, x_);
+    return advance_onto(x_);
+  }
   if (state_.iterations == 0)
     for_each_node(nodes_, FirstDirection{}, read(z_), write(p_), write(x_));
-  if (std::exchange(is_state_newer_, false)) set_value(on, on_backend_.data(), state_);
-  if (general_) {
-    iterate_with(*general_);
-  } else {
-    run_batch_();
-    fetch(norms_.data().ranks, on, &state_, on_backend_.data(), sizeof state_);
-  }
+  send_state();
+  run_batch_();
+  fetch(norms_.data().ranks, nodes_.execution(), &state_, on_backend_.data(), sizeof state_);
   return state_;
 }
 
-void ConjugateGradients::iterate_with(const Preconditioning& general) {
+CgState ConjugateGradients::advance_onto(const Vector& x) {
+  const Preconditioning& general = general_.value();
   CgState* const state = on_backend_.data();
-  system_.multiply(nodes_, p_, energy_);
-  finish(energy_, TakeEnergy{state});
+  const Vector& direction = find_step_length();
   for_each_node(nodes_, StepResidual{{state}}, uniform(&state->alpha), update(general.r),
                 read(system_.diagonal), assembled(system_.product), norms_.sum());
-  const double norm_squared = norms_.totals()[0];
+  finish(norms_, KeepSquares{state});
   fetch(norms_.data().ranks, nodes_.execution(), &state_, state, sizeof state_);
-  if (!state_.active) return;
+  if (!state_.active) return state_;
 
-  // A residual that ends the iteration by itself is not worth the preconditioner.
-  const double norm = std::sqrt(norm_squared);
-  state_.take_residual(norm > state_.goal.residual ? general.apply(norm) : state_.rho,
-                       norm_squared);
   is_state_newer_ = true;
-  for_each_node(nodes_, KnownDirection{state_.alpha, state_.beta}, read(z_), update(p_),
-                update(x_));
+  const double norm = std::sqrt(state_.squares);
+  // A residual that ends the iteration by itself is not worth the preconditioner.
+  if (!(norm > state_.goal.residual)) {
+    enqueue_last_step(x, direction);
+    state_.take_residual(state_.rho, state_.squares);
+    return state_;
+  }
+  if (&direction != &p_) copy(nodes_, p_, direction);
+  state_.take_residual(general.apply(norm), state_.squares);
+  for_each_node(nodes_, KnownDirection{state_.alpha, state_.beta}, read(z_), update(p_), update(x));
+  return state_;
+}
+
+void ConjugateGradients::conclude_onto(const Vector& x) {
+  enqueue_last_step(x, find_step_length());
+}
+
+void ConjugateGradients::send_state() {
+  if (std::exchange(is_state_newer_, false)) {
+    set_value(nodes_.execution(), on_backend_.data(), state_);
+  }
+}
+
+/// Leaves it on the backend, and returns the direction. Many solves end after their first.
+const Vector& ConjugateGradients::find_step_length() {
+  const Vector& direction = state_.iterations == 0 ? z_ : p_;
+  send_state();
+  system_.multiply(nodes_, direction, energy_);
+  finish(energy_, TakeEnergy{on_backend_.data()});
+  return direction;
+}
+
+void ConjugateGradients::enqueue_last_step(const Vector& x, const Vector& direction) const {
+  CgState* const state = on_backend_.data();
+  for_each_node(nodes_, LastStep{{state}}, uniform(&state->alpha), read(direction), update(x));
 }
 
 void ConjugateGradients::enqueue_jacobi_iteration(Stream stream) const {

@@ -48,6 +48,10 @@ class ConjugateGradients {
   CgState start(const CgGoal& goal, std::span<const double> totals);
   /// Does one iteration, or a few.
   CgState advance();
+  /// With a general preconditioner: one iteration that adds its step to `x`, not to `solution()`.
+  CgState advance_onto(const Vector& x);
+  /// The same as the last one. It finds no new residual, and does not wait for the backend.
+  void conclude_onto(const Vector& x);
   /// After a stop, sets a lower goal for rho, and perhaps another for |r|. The iteration goes on as
   /// if it had never stopped.
   CgState resume(double rho, std::optional<double> residual = {});
@@ -60,7 +64,9 @@ class ConjugateGradients {
 
  private:
   void enqueue_jacobi_iteration(Stream stream) const;
-  void iterate_with(const Preconditioning& general);
+  void send_state();
+  const Vector& find_step_length();
+  void enqueue_last_step(const Vector& x, const Vector& direction) const;
 
   LinearSystem system_;
   std::optional<Preconditioning> general_;

@@ -40,6 +40,7 @@ struct CgState {
   double rho;       ///< r . z
   double residual;  ///< |r|, by the recurrence.
   double peak_residual;
+  double squares;  ///< r . r, on its way to a host that has yet to find rho.
   LowestRitzValue ritz;
   CgGoal goal;
   int iterations;

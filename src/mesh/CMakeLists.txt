@@ -12,12 +12,17 @@ target_sources(lockstep PRIVATE
   reading.cpp
   refuse.cpp
   regions.cpp
+  share.cpp
   sides.cpp
   topology.cpp
   checks/cracks.cpp
   checks/handedness.cpp
   checks/hanging_nodes.cpp
   checks/overlaps.cpp
+  distributed/bisection.cpp
+  distributed/neighbourhood.cpp
+  distributed/record_store.cpp
+  distributed/shares.cpp
   geometry/curved_edges.cpp
   geometry/element_map.cpp
   geometry/nodal.cpp

@@ -7,6 +7,8 @@
 
 #include <lockstep/error.hpp>
 
+#include "mesh/share.hpp"
+
 namespace lockstep {
 
 BinaryReader::BinaryReader(const std::filesystem::path& path) : name_(path.string()) {
@@ -22,10 +24,40 @@ BinaryReader::BinaryReader(const std::filesystem::path& path) : name_(path.strin
 void BinaryReader::begin_section(std::string_view section, std::int64_t count,
                                  std::int64_t record_bytes) {
   section_ = section;
+  record_count_ = count;
+  record_bytes_ = record_bytes;
   if (count <= remaining() / record_bytes) return;
   const std::string needs = count == 1 ? fmt::format("{} bytes", record_bytes)
                                        : fmt::format("{} records of {} bytes", count, record_bytes);
   fail_cut_short(fmt::format(" ({} from byte {})", needs, offset_));
+}
+
+void BinaryReader::for_each_record(const std::function<void(std::int64_t)>& visit) {
+  const std::int64_t start = offset_;
+  const std::int64_t end = start + record_count_ * record_bytes_;
+  if (given_) {
+    for (auto next = std::ranges::lower_bound(*given_, start, {}, &FileRecord::offset);
+         next != given_->end() && next->offset < end; ++next) {
+      buffer_.assign(next->bytes.begin(), next->bytes.end());
+      offset_ = buffer_start_ = next->offset;
+      buffer_end_ = offset_ + record_bytes_;
+      visit((offset_ - start) / record_bytes_);
+    }
+  } else {
+    const std::int64_t stop = start_of_run(record_count_, run_[0] + 1, run_[1]);
+    for (std::int64_t index = start_of_run(record_count_, run_[0], run_[1]); index < stop;
+         ++index) {
+      offset_ = start + index * record_bytes_;
+      visit(index);
+    }
+  }
+  offset_ = end;
+}
+
+std::int64_t BinaryReader::records_to_visit() const {
+  if (!given_) return start_of_run(record_count_, 1, run_[1]);
+  const std::int64_t end = offset_ + record_count_ * record_bytes_;
+  return std::ranges::lower_bound(*given_, end, {}, &FileRecord::offset) - given_->begin();
 }
 
 std::string_view BinaryReader::read_line() {

@@ -6,11 +6,19 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace lockstep {
+
+struct FileRecord {
+  std::int64_t offset;
+  std::string_view bytes;
+};
 
 /// Reads a file from front to back. Every failure is an InputError that names the file, the section
 /// and the byte, or the line once lines have been read.
@@ -20,6 +28,18 @@ class BinaryReader {
 
   /// Starts a section of `count` records, and fails at once if the file is too short for them.
   void begin_section(std::string_view section, std::int64_t count, std::int64_t record_bytes);
+
+  /// Calls `visit(index)` at the start of each record of the section that has just begun, and ends
+  /// after the last.
+  void for_each_record(const std::function<void(std::int64_t)>& visit);
+  /// No fewer than that would visit.
+  std::int64_t records_to_visit() const;
+  /// From now on that visits only one of so many runs of each section.
+  void keep_to_run(int run, int runs) { run_ = {run, runs}; }
+  /// Or only these, ascending, whose bytes it takes from here.
+  void keep_to(std::span<const FileRecord> records) { given_ = records; }
+  /// At its start. The view lasts as that of `peek`.
+  FileRecord record() { return {offset_, peek(record_bytes_).substr(0, record_bytes_)}; }
 
   void set_swapped(bool swapped) { swapped_ = swapped; }
   const std::string& name() const { return name_; }
@@ -70,6 +90,10 @@ class BinaryReader {
   std::string name_;
   std::ifstream stream_;
   std::string section_ = "header";
+  std::int64_t record_count_ = 0;
+  std::int64_t record_bytes_ = 1;
+  std::array<int, 2> run_{0, 1};
+  std::optional<std::span<const FileRecord>> given_;
   std::vector<char> buffer_;
   std::int64_t buffer_start_ = 0;  ///< The offset in the file of the buffer's first byte.
   std::int64_t buffer_end_ = 0;

@@ -27,6 +27,12 @@ BoundingBox enclose(const BoundingBox& a, const BoundingBox& b) {
   return box;
 }
 
+BoundingBox enclose(std::span<const BoundingBox> boxes) {
+  BoundingBox all{{HUGE_VAL, HUGE_VAL, HUGE_VAL}, {-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
+  for (const BoundingBox& box : boxes) all = enclose(all, box);
+  return all;
+}
+
 BoundingBox box_around(std::span<const Point> points, double margin) {
   BoundingBox box{points[0], points[0]};
   for (const Point& point : points) box = enclose(box, {point, point});

@@ -12,6 +12,8 @@ namespace lockstep {
 /// The smallest box round some points, widened by `margin` on every side.
 BoundingBox box_around(std::span<const Point> points, double margin = 0);
 BoundingBox enclose(const BoundingBox& a, const BoundingBox& b);
+/// Round no boxes, it is not finite and adds nothing to another.
+BoundingBox enclose(std::span<const BoundingBox> boxes);
 bool holds(const BoundingBox& box, const Point& point);
 
 /// Finds the boxes that hold a point or meet another box, however much they differ in size.

@@ -67,9 +67,12 @@ void FaceLabels::add_other_sides(const Mesh& mesh) {
   const FacesAcross across(mesh);
   for (FaceGroup& group : groups_) {
     for (const ElementFace& face : std::vector(group.inner)) {
-      if (const auto other = across(face)) group.inner.push_back(*other);
+      const ElementFace other = across(face).value_or(face);
+      group.inner.push_back(other);
+      group.inner_once.push_back(std::min(face, other));
     }
     sort_unique(group.inner);
+    sort_unique(group.inner_once);
   }
 }
 
@@ -145,14 +148,37 @@ void FaceLabels::refuse_periodic(const FaceGroup& group) const {
       mesh_name_, share, group.name, group.aliases.empty() ? "" : " (" + group.aliases[0] + ")"));
 }
 
-FaceLabels FaceLabels::within(const std::vector<bool>& is_kept,
-                              const std::vector<ElementFace>& bared) const {
+std::vector<ElementFace> FaceLabels::faces() const {
+  std::vector<ElementFace> all;
+  for (const FaceGroup& group : groups_) {
+    for (const auto* faces : {&group.outer, &group.inner, &group.periodic}) {
+      all.insert(all.end(), faces->begin(), faces->end());
+    }
+  }
+  sort_unique(all);
+  return all;
+}
+
+void FaceLabels::renumber(const Mesh& mesh) {
+  for (FaceGroup& group : groups_) {
+    for (auto* faces : {&group.outer, &group.inner, &group.inner_once, &group.periodic}) {
+      for (ElementFace& face : *faces) {
+        face.element = static_cast<std::int32_t>(number_in_whole(mesh, face.element));
+      }
+    }
+  }
+}
+
+FaceLabels FaceLabels::without(const std::vector<ElementFace>& gone,
+                               const std::vector<ElementFace>& bared) const {
   FaceLabels part = *this;
   const std::string name = "interface";
   if (std::ranges::count(groups_, name, &FaceGroup::name) == 0) {
     part.groups_.push_back({FaceGroup::Kind::label, name});
   }
-  const auto is_gone = [&](const ElementFace& face) { return !is_kept[face.element]; };
+  const auto is_gone = [&](const ElementFace& face) {
+    return std::ranges::binary_search(gone, face);
+  };
   const auto is_bared = [&](const ElementFace& face) {
     return std::ranges::binary_search(bared, face);
   };
@@ -163,6 +189,8 @@ FaceLabels FaceLabels::within(const std::vector<bool>& is_kept,
       std::ranges::copy_if(*faces, std::back_inserter(group.outer), is_bared);
       std::erase_if(*faces, is_bared);
     }
+    std::erase_if(group.inner_once,
+                  [&](const ElementFace& face) { return is_gone(face) || is_bared(face); });
     if (group.name == name) group.outer.insert(group.outer.end(), bared.begin(), bared.end());
     sort_unique(group.outer);
   }

@@ -26,7 +26,8 @@ struct FaceGroup {
   std::string name;
   std::vector<std::string> aliases{};
   std::vector<ElementFace> outer{};
-  std::vector<ElementFace> inner{};  ///< From both sides.
+  std::vector<ElementFace> inner{};       ///< From both sides.
+  std::vector<ElementFace> inner_once{};  ///< From the side of the lower element.
   std::vector<ElementFace> periodic{};
 };
 
@@ -47,9 +48,18 @@ class FaceLabels {
   /// Throws InputError if any of the group's faces are periodic.
   void refuse_periodic(const FaceGroup& group) const;
 
-  /// Those of the elements that `is_kept`. The faces that this bares, ascending, become outer ones
-  /// and join the label `interface`, but not `all`.
-  FaceLabels within(const std::vector<bool>& is_kept, const std::vector<ElementFace>& bared) const;
+  /// The faces of `all`.
+  const std::vector<ElementFace>& boundary() const { return find("all")[0]->outer; }
+  /// Those of any name, ascending.
+  std::vector<ElementFace> faces() const;
+
+  /// From the numbers that a share has to those in the whole mesh.
+  void renumber(const Mesh& mesh);
+
+  /// Without the faces that are `gone`. Those that this bares become outer ones and join the label
+  /// `interface`, but not `all`. Both lists ascend.
+  FaceLabels without(const std::vector<ElementFace>& gone,
+                     const std::vector<ElementFace>& bared) const;
 
  private:
   void add_names();

@@ -1,6 +1,7 @@
 #include "mesh/faces.hpp"
 
 #include "mesh/incidence.hpp"
+#include "mesh/share.hpp"
 
 namespace lockstep {
 namespace {
@@ -96,11 +97,19 @@ std::vector<ElementFace> outer_faces(const Mesh& mesh) {
       if (index >= 0 && index < std::ssize(is_shared)) is_shared[index] = true;
     }
   }
-  return faces_without(is_shared);
+  return faces_without(mesh, is_shared);
 }
 
-std::vector<ElementFace> faces_without(const std::vector<bool>& marks) {
+std::vector<ElementFace> faces_without(const Mesh& mesh, const std::vector<bool>& marks) {
   std::vector<ElementFace> faces;
+  if (mesh.share) {
+    for (const ElementFace& given : mesh.share->surface) {
+      const ElementFace face = unmirrored(mesh, given);
+      if (!marks[6 * face.element + face.face]) faces.push_back(face);
+    }
+    std::ranges::sort(faces);
+    return faces;
+  }
   for (std::int32_t face = 0; face < std::ssize(marks); ++face) {
     if (!marks[face]) faces.push_back({face / 6, face % 6});
   }

@@ -72,6 +72,13 @@ inline Point centre_of(const Quad& quad) {
   return scaled(0.25, plus(plus(quad[0], quad[1]), plus(quad[2], quad[3])));
 }
 
+/// From a face as the mesh has it to the face as its file has it, and back.
+inline ElementFace unmirrored(const Mesh& mesh, ElementFace face) {
+  if (face.face < 2 && std::ranges::binary_search(mesh.mirrored_elements, face.element))
+    face.face ^= 1;
+  return face;
+}
+
 /// The same for all copies of a face.
 QuadIds sorted(QuadIds ids);
 
@@ -122,7 +129,7 @@ class FacesAcross {
   std::vector<std::int32_t> others_;  ///< As 6 element + face, or -1.
 };
 
-/// The faces whose mark, at 6 element + face, is not set.
-std::vector<ElementFace> faces_without(const std::vector<bool>& marks);
+/// The faces whose mark, at 6 element + face, is not set. Of a share, only those on the surface.
+std::vector<ElementFace> faces_without(const Mesh& mesh, const std::vector<bool>& marks);
 
 }  // namespace lockstep

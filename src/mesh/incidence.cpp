@@ -33,7 +33,7 @@ int place_on_face(int corner, int normal) {
 }
 
 std::int32_t count_checked_ids(const Mesh& mesh) {
-  if (mesh.element_count() > max_element_count) refuse(mesh, "there are too many elements");
+  check_fits_one_process(mesh, mesh.element_count());
   if (mesh.vertices.size() != mesh.corners.size()) {
     refuse(mesh, "not every element has vertex ids; match_vertices finds them");
   }

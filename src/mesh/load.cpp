@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
+#include <numeric>
 #include <string_view>
 
 #include <lockstep/coop/float_mode.hpp>
@@ -9,6 +9,7 @@
 #include <lockstep/mesh/load.hpp>
 #include <lockstep/mesh/periodic.hpp>
 
+#include "mesh/builtin.hpp"
 #include "mesh/nek/nmsh_layout.hpp"
 #include "mesh/nek/rea_lines.hpp"
 #include "mesh/reading.hpp"
@@ -16,38 +17,6 @@
 
 namespace lockstep {
 namespace {
-
-/// Takes `prefix` and then a number off the front of `text`; false if they are not there.
-template <class Number>
-bool take(std::string_view& text, std::string_view prefix, Number& number) {
-  if (!text.starts_with(prefix)) return false;
-  text.remove_prefix(prefix.size());
-  const auto result = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(result.ptr - text.data());
-  return result.ec == std::errc{};
-}
-
-Mesh load_box(const std::string& name) {
-  std::string_view rest = name;
-  int nx = 0;
-  int ny = 0;
-  int nz = 0;
-  if (take(rest, "box:", nx) && take(rest, "x", ny) && take(rest, "x", nz) && rest.empty()) {
-    return box_mesh(nx, ny, nz);
-  }
-  throw InputError(fmt::format("{}: a box is written box:NXxNYxNZ, as in box:8x8x4", name));
-}
-
-Mesh load_kershaw(const std::string& name) {
-  std::string_view rest = name;
-  int n = 0;
-  double epsilon = 0;
-  if (take(rest, "kershaw:", n) && take(rest, ":", epsilon) && rest.empty()) {
-    return kershaw_mesh(n, epsilon);
-  }
-  throw InputError(
-      fmt::format("{}: a Kershaw mesh is written kershaw:N:EPS, as in kershaw:12:0.3", name));
-}
 
 std::string lower_case_extension(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
@@ -70,25 +39,43 @@ void refuse_lookalikes(const std::string& name, std::string_view start) {
   }
 }
 
+enum class Format : std::uint8_t { re2, rea, nmsh, gmsh };
+
 /// The content tells the format where it can. The extension only chooses who explains the damage.
-Mesh load_file(const std::string& name, FileLinks links) {
+Format format_of(const std::string& name) {
   BinaryReader file(name);
   const std::string start(file.peek(256).substr(0, 256));
-  if (start.starts_with("#v00")) return mesh_from_re2(name, links);
-  if (nmsh::is_plausible(file)) return mesh_from_nmsh(name, links);
-  if (start.find("$MeshFormat") != std::string::npos) return mesh_from_gmsh(name, links);
-  if (rea::mentions(start, "NEKTONVERSION")) return mesh_from_rea(name, links);
+  if (start.starts_with("#v00")) return Format::re2;
+  if (nmsh::is_plausible(file)) return Format::nmsh;
+  if (start.find("$MeshFormat") != std::string::npos) return Format::gmsh;
+  if (rea::mentions(start, "NEKTONVERSION")) return Format::rea;
   refuse_lookalikes(name, start);
 
   const std::string extension = lower_case_extension(name);
-  if (extension == ".re2") return mesh_from_re2(name, links);
-  if (extension == ".rea") return mesh_from_rea(name, links);
-  if (extension == ".nmsh") return mesh_from_nmsh(name, links);
-  if (extension == ".msh") return mesh_from_gmsh(name, links);
+  if (extension == ".re2") return Format::re2;
+  if (extension == ".rea") return Format::rea;
+  if (extension == ".nmsh") return Format::nmsh;
+  if (extension == ".msh") return Format::gmsh;
   throw InputError(
       fmt::format("{}: unknown kind of mesh; give a .re2, .rea, .nmsh or .msh file, box:NXxNYxNZ "
                   "or kershaw:N:EPS",
                   name));
+}
+
+Mesh load_file(const std::string& name, FileLinks links, const MeshPart& part) {
+  const Format format = format_of(name);
+  if (format == Format::re2) return mesh_from_re2(name, links, part);
+  if (format == Format::nmsh) return mesh_from_nmsh(name, links, part);
+  return format == Format::rea ? mesh_from_rea(name, links) : mesh_from_gmsh(name, links);
+}
+
+void scan_builtin(const BuiltinMesh& builtin, MeshScan& scan) {
+  const auto run = std::make_shared<MeshShare>();
+  scan.total = run->total = builtin.element_count();
+  const std::int64_t first = start_of_run(scan.total, scan.run, scan.runs);
+  run->numbers.resize(start_of_run(scan.total, scan.run + 1, scan.runs) - first);
+  std::iota(run->numbers.begin(), run->numbers.end(), first);
+  scan.elements.corners = builtin.make(run).corners;
 }
 
 }  // namespace
@@ -101,12 +88,27 @@ Mesh read_gmsh(const std::filesystem::path& path) { return mesh_from_gmsh(path, 
 Mesh load_mesh(const std::string& name) { return load_periodic_mesh(name, {}); }
 
 Mesh load_periodic_mesh(const std::string& name, const std::vector<std::string>& links) {
+  return load_part(name, links, {});
+}
+
+bool scan_mesh(const std::string& name, MeshScan& scan) {
+  if (BuiltinMesh::is_name(name)) {
+    scan_builtin(BuiltinMesh::named(name), scan);
+    return true;
+  }
+  const Format format = format_of(name);
+  if (format == Format::re2) scan_re2(name, scan);
+  if (format == Format::nmsh) scan_nmsh(name, scan);
+  return format == Format::re2 || format == Format::nmsh;
+}
+
+Mesh load_part(const std::string& name, const std::vector<std::string>& links,
+               const MeshPart& part) {
   const StrictFloatMode mode;
   const bool drops = std::ranges::count(links, "none") > 0;
-  Mesh mesh = name.starts_with("box:") ? load_box(name)
-              : name.starts_with("kershaw:")
-                  ? load_kershaw(name)
-                  : load_file(name, drops ? FileLinks::dropped : FileLinks::kept);
+  Mesh mesh = BuiltinMesh::is_name(name)
+                  ? BuiltinMesh::named(name).make(part.share)
+                  : load_file(name, drops ? FileLinks::dropped : FileLinks::kept, part);
   make_periodic(mesh, links);
   if (!drops) note_open_layer(mesh);
   return mesh;

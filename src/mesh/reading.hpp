@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-#include <lockstep/mesh/mesh.hpp>
+#include "mesh/scan.hpp"
 
 namespace lockstep {
 
@@ -33,9 +33,9 @@ void make_layer(Mesh& mesh);
 enum class FileLinks : std::uint8_t { kept, dropped };
 
 // What `read_re2`, `read_rea`, `read_nmsh` and `read_gmsh` call.
-Mesh mesh_from_re2(const std::filesystem::path& path, FileLinks links);
+Mesh mesh_from_re2(const std::filesystem::path& path, FileLinks links, const MeshPart& part = {});
 Mesh mesh_from_rea(const std::filesystem::path& path, FileLinks links);
-Mesh mesh_from_nmsh(const std::filesystem::path& path, FileLinks links);
+Mesh mesh_from_nmsh(const std::filesystem::path& path, FileLinks links, const MeshPart& part = {});
 Mesh mesh_from_gmsh(const std::filesystem::path& path, FileLinks links);
 
 /// Tells the user of labelled faces between two elements, which `all` leaves out. Each is given

@@ -7,15 +7,20 @@
 namespace lockstep {
 
 std::string element_name(const Mesh& mesh, std::int64_t element) {
-  if (element >= std::ssize(mesh.element_tags)) return fmt::format("element {}", element + 1);
-  return fmt::format("element {} (tag {})", element + 1, mesh.element_tags[element]);
+  const std::int64_t number = shown_number(mesh, element);
+  if (element >= std::ssize(mesh.element_tags)) return fmt::format("element {}", number);
+  return fmt::format("element {} (tag {})", number, mesh.element_tags[element]);
+}
+
+void check_fits_one_process(const Mesh& mesh, std::int64_t elements) {
+  if (elements <= max_element_count) return;
+  refuse(mesh, "{} elements are too many for one process, whose limit is {}; use more ranks",
+         elements, max_element_count);
 }
 
 std::string describe(const Mesh& mesh, ElementFace face) {
-  const bool flips =
-      face.face < 2 && std::ranges::binary_search(mesh.mirrored_elements, face.element);
-  return fmt::format("the {}{} face of {}", "rst"[face.face / 2], "-+"[(face.face + flips) % 2],
-                     element_name(mesh, face.element));
+  return fmt::format("the {}{} face of {}", "rst"[face.face / 2],
+                     "-+"[unmirrored(mesh, face).face % 2], element_name(mesh, face.element));
 }
 
 std::string describe(const Point& point) {

@@ -11,6 +11,8 @@
 #include <lockstep/mesh/mesh.hpp>
 #include <lockstep/mesh/survey.hpp>
 
+#include "mesh/share.hpp"
+
 namespace lockstep {
 
 /// Throws an InputError that starts with the mesh's name.
@@ -19,6 +21,9 @@ template <class... Args>
   const std::string_view name = mesh.name.empty() ? "mesh" : std::string_view(mesh.name);
   throw InputError(fmt::format("{}: {}", name, fmt::format(format, std::forward<Args>(args)...)));
 }
+
+/// Throws unless one process can number so many elements.
+void check_fits_one_process(const Mesh& mesh, std::int64_t elements);
 
 /// Names a face as its file has it, in a way that does not depend on any format's numbering.
 std::string describe(const Mesh& mesh, ElementFace face);

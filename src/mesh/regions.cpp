@@ -118,7 +118,7 @@ void add_region(Mesh& mesh, const std::string& name, const PointFunction& where)
     }
     if (values[element] != 0) region.elements.push_back(element);
   }
-  if (region.elements.empty()) {
+  if (tally(mesh, region.elements).count == 0) {
     refuse(mesh, "the region '{}' is empty: its condition holds at the centre of no element", name);
   }
   mesh.regions.push_back(std::move(region));

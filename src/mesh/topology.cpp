@@ -116,7 +116,8 @@ std::int32_t first_face_number(const std::vector<PartLink>& links, std::int32_t 
   refuse(mesh,
          "{} is shared by three elements: {}, {} and {}{}; it is at {}: remove the element that is "
          "doubled or overlaps there",
-         describe(mesh, shared), first / 6 + 1, second / 6 + 1, third / 6 + 1,
+         describe(mesh, shared), shown_number(mesh, first / 6), shown_number(mesh, second / 6),
+         shown_number(mesh, third / 6),
          mesh.periodic_pairs.empty() ? "" : ", periodic partners included",
          describe_centre(mesh, shared));
 }
@@ -132,7 +133,7 @@ std::vector<BoundaryFace> find_boundary(const Mesh& mesh, const std::vector<Part
     is_shared[first] = true;
     is_shared[face] = true;
   }
-  return faces_without(is_shared);
+  return faces_without(mesh, is_shared);
 }
 
 }  // namespace

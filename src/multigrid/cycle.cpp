@@ -14,7 +14,7 @@ namespace {
 /// With a mask, the owners add to the free nodes of `to`. Without, all elements contribute to it
 /// from the nodes that they own, which is the transpose.
 template <Real From, Real To>
-void transfer(const NodeSpace& on, const NodeVector<To>& to, const Buffer<double>& matrix,
+void transfer(const NodeSpace& on, const NodeVector<To>& to, const std::vector<double>& matrix,
               const NodeVector<From>& from, double scale = 1, const ShortDouble* mask = nullptr) {
   const bool restricts = mask == nullptr;
   const Interpolation<From, To> job{
@@ -94,11 +94,10 @@ void Cycle::add_level(const HostOperator& host, const DiagonalAndMeans& sizes) {
   const Basis& coarse = host.space.data().basis;
   const std::vector<double> prolongation =
       interpolation_matrix(coarse.points, levels_.back().shape.space.data().basis.points);
-  levels_.push_back(
-      {.shape = host.without_coefficients(),
-       .masked = {host, sizes, Vector(NodeSpace(host.space, execution))},
-       .restriction = Buffer<double>::copy_of(execution, transpose(prolongation, coarse.n)),
-       .prolongation = Buffer<double>::copy_of(execution, prolongation)});
+  levels_.push_back({.shape = host.without_coefficients(),
+                     .masked = {host, sizes, Vector(NodeSpace(host.space, execution))},
+                     .restriction = transpose(prolongation, coarse.n),
+                     .prolongation = prolongation});
 }
 
 template <Real T>

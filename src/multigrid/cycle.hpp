@@ -24,16 +24,20 @@ struct CycleEffort {
   Polynomial on_coarser;
 };
 
-/// On Kershaw meshes, the time to solution is within a tenth for degrees 3 to 5 on the finest
-/// order. Steps on coarser orders are cheap, and more of them keep the count from growing with the
-/// mesh.
-inline CycleEffort for_long_solves(const CycleNeeds& needs) {
-  return {{4, 0.08 / needs.reach}, {8, 0.01}};
+/// Steps on coarser orders are cheap, and more of them keep the count from growing with the mesh.
+/// Under strong shear they do not: its slow modes are the finest order's, and reach lower the more
+/// elements there are. The degrees are the quickest on Kershaw meshes.
+inline CycleEffort for_long_solves(const CycleNeeds& needs, std::int64_t elements) {
+  if (needs.reach <= 2) return {{4, 0.08 / needs.reach}, {8, 0.01}};
+  const int degree = elements < 16'000 ? 5 : 6;
+  return {{degree, 0.3 / (degree * needs.reach)}, {6, 0.015}};
 }
 
-/// Half the work. After projection, one such cycle is often all that a time step needs; where it
-/// needs more, they add up to the same time as the fewer long ones.
-inline constexpr CycleEffort for_short_solves{{2, 0.15}, {3, 0.1}};
+/// About half the work. After projection, one such cycle is often all that a time step needs. On
+/// sheared elements it needs several, and a higher degree saves one.
+inline CycleEffort for_short_solves(const CycleNeeds& needs) {
+  return {needs.reach > 1 ? Polynomial{3, 0.08} : Polynomial{2, 0.15}, {3, 0.1}};
+}
 
 /// All calls are collective.
 class Cycle {
@@ -62,8 +66,8 @@ class Cycle {
     Vector b{masked.nodes()};
     Vector x{masked.nodes()};
     /// From and to the level before.
-    Buffer<double> restriction = {};
-    Buffer<double> prolongation = {};
+    std::vector<double> restriction = {};
+    std::vector<double> prolongation = {};
     std::optional<Smoothing> smoothing = {};  ///< Above order 1.
 
     LevelVectors<double> vectors() const { return {b, x, masked.scratch}; }

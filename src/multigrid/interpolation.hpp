@@ -30,26 +30,10 @@ struct Interpolation {
 
   std::int32_t elements = 0;
   Source from;
-  /// `to.n` rows of `from.n`.
+  /// `to.n` rows of `from.n`, in the host's memory.
   const double* matrix = nullptr;
   Target to;
   double scale = 1;  ///< Of the result.
-
-  LOCKSTEP_POINTWISE double read(Part part, int offset) const {
-    return from.owned_only && !part.owns() ? 0.0 : from.values[part.node() + offset];
-  }
-
-  LOCKSTEP_POINTWISE void write(Part part, int offset, double result) const {
-    const auto value = static_cast<To>(scale * result);
-    const std::int32_t node = part.node() + offset;
-    if (!part.owns()) {
-      if (to.copies != nullptr) to.copies[part.copy() + offset] = value;
-    } else if (to.add_where == nullptr) {
-      to.values[node] = value;
-    } else if (to.add_where[node] != 0) {
-      to.values[node] += value;
-    }
-  }
 };
 
 /// The order is r, s, t towards more points, and t, s, r towards fewer.

@@ -5,6 +5,13 @@
 namespace lockstep::internal {
 namespace {
 
+/// What a point of a line has, and the hats of its layer's two ends there.
+struct UnderHats {
+  double value;
+  double low;
+  double high;
+};
+
 struct Restrict {
   LineJob job;
   const double* r;
@@ -19,11 +26,15 @@ struct Restrict {
     const int points = layer.own < 0 ? 0 : layer.has_last_point ? n : n - 1;
     double low = 0;
     double high = 0;
-    for (int k = 0; k < points; ++k) {
-      const double value = r[job.nodes[first + k * lines]];
-      low = mul_add(job.hat[n - 1 - k], value, low);
-      high = mul_add(job.hat[k], value, high);
-    }
+    with_loads_ahead(
+        points,
+        [&](int k) {
+          return UnderHats{r[job.nodes[first + k * lines]], job.hat[n - 1 - k], job.hat[k]};
+        },
+        [&](int /*k*/, const UnderHats& point) {
+          low = mul_add(point.low, point.value, low);
+          high = mul_add(point.high, point.value, high);
+        });
     // The sum over ranks would turn -0 into +0.
     job.ends[2 * index - line] = low + 0.0;
     job.ends[2 * index - line + lines] = high + 0.0;
@@ -39,18 +50,24 @@ struct Solve {
     const std::int64_t lines = job.n * job.n;
     const StackPlace stack = job.stacks[index / lines];
     const std::int64_t first = stack.first_layer * lines + index;
-    const std::int64_t last = stack.layers * lines;
     const double* ends = job.ends + 2 * lines * stack.first_layer + index % lines;
     double* knots = job.knots + first;
+    const auto rhs = [&](int knot) {
+      return (knot > 0 ? ends[(2 * knot - 1) * lines] : 0.0) +
+             (knot < stack.layers ? ends[2 * knot * lines] : 0.0);
+    };
+    KnotChain{lines, stack.layers, job.factors + first, knots}.solve(rhs);
+    if (!stack.is_ring) return;
+
+    const double* mode = job.ring_modes + first;
     double amount = 0;
-    for (std::int64_t at = 0; at <= last; at += lines) {
-      knots[at] = (at > 0 ? ends[2 * at - lines] : 0.0) + (at < last ? ends[2 * at] : 0.0);
-      if (stack.is_ring) amount = mul_add(job.ring_modes[first + at], knots[at], amount);
+    for (int knot = 0; knot <= stack.layers; ++knot) {
+      amount = mul_add(mode[knot * lines], rhs(knot), amount);
     }
-    KnotChain{lines, stack.layers, job.factors + first, knots}.solve();
-    for (std::int64_t at = 0; stack.is_ring && at <= last; at += lines) {
-      knots[at] = mul_add(amount, job.ring_modes[first + at], knots[at]);
-    }
+    with_loads_ahead(
+        stack.layers + 1,
+        [&](int knot) { return mul_add(amount, mode[knot * lines], knots[knot * lines]); },
+        [&](int knot, double value) { knots[knot * lines] = value; });
   }
 };
 
@@ -68,11 +85,18 @@ struct Prolong {
     const std::uint32_t* slots = job.slots + std::int64_t{layer.own} * n * lines + at % lines;
     const double low = to.step * knots[0];
     const double high = to.step * knots[lines];
-    for (int k = 0; k < (layer.has_last_point ? n : n - 1); ++k) {
-      const std::uint32_t slot = slots[k * lines];
-      double& value = slot < to.node_count ? to.out[slot] : to.copies[slot - to.node_count];
-      value += mul_add(job.hat[k], high, job.hat[n - 1 - k] * low);
-    }
+    struct Change {
+      double* place;
+      double value;
+    };
+    with_loads_ahead(
+        layer.has_last_point ? n : n - 1,
+        [&](int k) {
+          const std::uint32_t slot = slots[k * lines];
+          double* place = slot < to.node_count ? to.out + slot : to.copies + (slot - to.node_count);
+          return Change{place, *place + mul_add(job.hat[k], high, job.hat[n - 1 - k] * low)};
+        },
+        [](int /*k*/, const Change& change) { *change.place = change.value; });
   }
 };
 

@@ -8,6 +8,28 @@
 
 namespace lockstep::internal {
 
+/// Calls `use(index, load(index))` in ascending order. A GPU loads for several indices at once, so
+/// no `use` may change what a later `load` reads.
+template <class Load, class Use>
+LOCKSTEP_POINTWISE void with_loads_ahead(int count, const Load& load, const Use& use) {
+#ifdef __CUDA_ARCH__
+  constexpr int ahead = 8;
+#else
+  constexpr int ahead = 1;
+#endif
+  for (int first = 0; first < count; first += ahead) {
+    decltype(load(0)) held[ahead];
+    LOCKSTEP_UNROLL
+    for (int step = 0; step < ahead; ++step) {
+      held[step] = load(first + step < count ? first + step : first);
+    }
+    LOCKSTEP_UNROLL
+    for (int step = 0; step < ahead; ++step) {
+      if (first + step < count) use(first + step, held[step]);
+    }
+  }
+}
+
 struct StackPlace {
   std::int32_t first_layer;
   std::int32_t layers;
@@ -34,19 +56,30 @@ struct KnotChain {
   const KnotFactor* factors;
   double* knots;
 
-  /// In place of the right-hand side.
-  LOCKSTEP_POINTWISE void solve() const {
+  /// `rhs(knot)` may read that knot.
+  template <class Rhs>
+  LOCKSTEP_POINTWISE void solve(const Rhs& rhs) const {
+    struct Row {
+      KnotFactor factor;
+      double value;
+    };
     double carried = 0;
-    for (std::int64_t at = 0; at <= layers * lines; at += lines) {
-      const double total = knots[at] + carried;
-      carried = factors[at].onward * total;
-      knots[at] = factors[at].inverse_pivot * total;
-    }
+    with_loads_ahead(
+        layers + 1, [&](int knot) { return Row{factors[knot * lines], rhs(knot)}; },
+        [&](int knot, const Row& row) {
+          const double total = row.value + carried;
+          carried = row.factor.onward * total;
+          knots[knot * lines] = row.factor.inverse_pivot * total;
+        });
     double next = 0;
-    for (std::int64_t at = layers * lines; at >= 0; at -= lines) {
-      next = mul_add(factors[at].onward, next, knots[at]);
-      knots[at] = next;
-    }
+    const auto from_top = [&](int steps) { return (layers - steps) * lines; };
+    with_loads_ahead(
+        layers + 1,
+        [&](int steps) { return Row{factors[from_top(steps)], knots[from_top(steps)]}; },
+        [&](int steps, const Row& row) {
+          next = mul_add(row.factor.onward, next, row.value);
+          knots[from_top(steps)] = next;
+        });
   }
 };
 

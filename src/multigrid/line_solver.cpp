@@ -49,7 +49,7 @@ void factorise_line(const LineEnergies& energies, std::int64_t first, bool is_ri
 
   mode.knots[lines] += conductance(0);
   mode.knots[(mode.layers - 1) * lines] += conductance(mode.layers - 1);
-  mode.solve();
+  mode.solve([&](int knot) { return mode.knots[knot * lines]; });
   mode.knots[0] = mode.knots[mode.layers * lines] = 1;
   double energy = 0;
   for (std::int64_t knot = 0; knot <= mode.layers; ++knot) {

@@ -63,6 +63,41 @@ void name_faces(const Space::Data& space, int threads, std::vector<ThinElement>&
   std::erase_if(elements, [](const ThinElement& one) { return one.faces[0] == one.faces[1]; });
 }
 
+/// All layers of each stack of which this rank has one. A rank that its name chooses passes them
+/// on.
+std::vector<ThinElement> with_other_layers(const Connectivity& connectivity,
+                                           const std::vector<ThinElement>& own) {
+  std::vector<bool> is_end(connectivity.copies.size());
+  for (const ThinElement& one : own) {
+    for (int end = 0; end < 2; ++end) {
+      is_end[one.element * parts_per_element + face_part(2 * one.axis + end)] = true;
+    }
+  }
+  std::vector<std::int64_t> names = connectivity.numbers;
+  spread_least(connectivity, [&](std::int32_t index) { return is_end[index]; }, names);
+
+  struct Named {
+    std::int64_t stack;
+    ThinElement layer;
+  };
+  const Communicator& ranks = connectivity.ranks;
+  std::vector<std::vector<Named>> to_homes(ranks.size());
+  for (const ThinElement& one : own) {
+    to_homes[names[one.element] % ranks.size()].push_back({names[one.element], one});
+  }
+  std::map<std::int64_t, std::vector<ThinElement>> stacks;
+  for (const Named& one : joined(all_to_all(ranks, to_homes)))
+    stacks[one.stack].push_back(one.layer);
+  std::vector<std::vector<ThinElement>> back(ranks.size());
+  for (const auto& [name, layers] : stacks) {
+    for (std::size_t index = 0; index < layers.size(); ++index) {
+      if (index > 0 && layers[index].rank == layers[index - 1].rank) continue;
+      std::ranges::copy(layers, std::back_inserter(back[layers[index].rank]));
+    }
+  }
+  return joined(all_to_all(ranks, back));
+}
+
 /// For each end, 2 element + end, the one that it touches.
 std::vector<int> pair_ends(const std::vector<ThinElement>& elements) {
   std::vector<int> partners(2 * elements.size(), none);
@@ -103,7 +138,7 @@ class Walker {
         if (!is_visited_[end / 2] && (rings || partners_[end] == none)) walk_from(end);
       }
     }
-    return stacks_.any ? std::move(stacks_) : Stacks{};
+    return std::move(stacks_);
   }
 
  private:
@@ -165,7 +200,11 @@ Stacks find_stacks(const Space& space, const std::vector<ElementMeans>& means, i
   for (const ThinElement& one : elements) ratios.push_back(one.across / one.along);
   if (extremes_of(space.ranks(), ratios).high <= slow) return {};
   name_faces(space.data(), threads, elements);
-  return Walker(all_gather(space.ranks(), elements), space.ranks().rank(), slow).all();
+  Stacks stacks =
+      Walker(with_other_layers(space.data().connectivity, elements), space.ranks().rank(), slow)
+          .all();
+  if (!holds_anywhere(space.ranks(), stacks.any)) return {};
+  return {true, holds_anywhere(space.ranks(), stacks.any_shared), std::move(stacks.own)};
 }
 
 }  // namespace lockstep::internal

@@ -13,6 +13,7 @@
 #include "operators/forms/weak_divergence.hpp"
 #include "operators/forms/weak_gradient.hpp"
 #include "operators/raw_tables.hpp"
+#include "runtime/gpu_choice.hpp"
 
 namespace lockstep {
 
@@ -104,7 +105,8 @@ ElementJob RawOperators::Tables::job(std::int64_t points) const {
 }
 
 RawOperators::RawOperators(const ReferenceElement& element, const Execution& execution)
-    : execution_(resolve(execution)), tables_(std::make_shared<Tables>(element, execution_)) {}
+    : execution_(on_present_gpu(resolve(execution))),
+      tables_(std::make_shared<Tables>(element, execution_)) {}
 
 RawOperators RawOperators::on(Stream stream) const {
   RawOperators moved = *this;

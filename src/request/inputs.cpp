@@ -31,9 +31,26 @@ std::vector<int> partition_of(const Mesh& mesh, const MeshRequest& request, int 
   const std::string& method = request.partition;
   if (method == "blocks") return partition_in_blocks(mesh.element_count(), ranks);
   if (method == "random") return partition_at_random(mesh.element_count(), ranks, 1);
-  if (method == "metis") return request.ranks_of_elements;
+  if (method == "auto" || method == "metis") return request.ranks_of_elements;
   throw InputError(request.origin("partition") + ": '" + method +
-                   "' is not one of metis, blocks and random");
+                   "' is not one of auto, metis, blocks and random");
+}
+
+Mesh changed_mesh(const MeshRequest& request, const detail::LoadShare& load) {
+  CaseParameters parameters(request.tree);
+  const MeshChanges changes(request, parameters);
+  std::vector<std::string> links = request.periodic;
+  if (!changes.keeps_shape())
+    std::erase_if(links, [](const std::string& link) { return link != "none"; });
+  Mesh mesh;
+  try {
+    mesh = load(links);
+  } catch (const InputError& error) {
+    const bool is_link = std::string_view(error.what()).starts_with("the periodic link ");
+    check_key(request, is_link ? "periodic" : "mesh", [&] { throw error; });
+  }
+  if (!changes.keeps_shape()) changes.apply(mesh);
+  return mesh;
 }
 
 }  // namespace
@@ -70,7 +87,7 @@ Execution execution_of(const MeshRequest& request, const std::string& backend,
 }
 
 bool is_from_mesh(const Space& space) try {
-  space.topology();
+  space.labelled_faces("all");
   return true;
 } catch (const InputError&) {
   return false;
@@ -78,21 +95,18 @@ bool is_from_mesh(const Space& space) try {
 
 Mesh read_mesh(const MeshRequest& request, const Communicator& ranks) {
   Mesh mesh;
-  ranks.together([&] {
-    CaseParameters parameters(request.tree);
-    const MeshChanges changes(request, parameters);
-    std::vector<std::string> links = request.periodic;
-    if (!changes.keeps_shape())
-      std::erase_if(links, [](const std::string& link) { return link != "none"; });
-    try {
-      mesh = load_periodic_mesh(request.mesh, links);
-    } catch (const InputError& error) {
-      const bool is_link = std::string_view(error.what()).starts_with("the periodic link ");
-      check_key(request, is_link ? "periodic" : "mesh", [&] { throw error; });
-    }
-    if (!changes.keeps_shape()) changes.apply(mesh);
-  });
+  ranks.together(
+      [&] { mesh = changed_mesh(request, std::bind_front(load_periodic_mesh, request.mesh)); });
   return mesh;
+}
+
+std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
+                                     int threads) {
+  check_same_mesh_request(ranks, request);
+  check_same_mesh_changes(ranks, request);
+  const bool needs_whole = request.partition != "auto" || request.geometry || request.only;
+  return detail::space_from_shares(needs_whole ? "" : request.mesh, request.order, ranks, threads,
+                                   std::bind_front(changed_mesh, std::cref(request)));
 }
 
 Space make_space(Mesh mesh, const MeshRequest& request, const Inputs& inputs,

@@ -29,10 +29,15 @@ Inputs open_inputs(const MeshRequest& request, Inputs inputs = {});
 /// mesh is read. Talks to no other rank.
 Execution execution_of(const MeshRequest& request, const std::string& backend, Execution execution);
 
-/// Else it is from OwnElements, and has neither topology nor labels.
+/// Else it is from OwnElements, and has no labels.
 bool is_from_mesh(const Space& space);
 
-// These two are collective. The space's mesh has the notes of the given one, and then its own.
+/// Collective. With no rank holding the whole mesh, if the request and the mesh allow that.
+std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
+                                     int threads);
+
+// Otherwise these two, which are collective too. The space's mesh has the notes of the given one,
+// and then its own.
 Mesh read_mesh(const MeshRequest& request, const Communicator& ranks);
 Space make_space(Mesh mesh, const MeshRequest& request, const Inputs& inputs,
                  const Communicator& ranks, int threads);

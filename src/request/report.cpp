@@ -18,7 +18,7 @@ Report describe(const Space& space) {
       {"elements", space.total_element_count()},
       {"order", space.order()},
       {"nodes", space.total_node_count()},
-      {"boundary_faces", is_from_mesh(space) ? std::ssize(space.topology().boundary()) : labelled},
+      {"boundary_faces", is_from_mesh(space) ? std::ssize(space.labelled_faces("all")) : labelled},
       {"labels", labels},
       {"volume", space.volume()}};
 }

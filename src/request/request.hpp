@@ -21,7 +21,7 @@ struct MeshRequest {
   std::vector<std::string> map;  ///< Formulas for x, y and z, or none.
   std::optional<std::string> only;
   std::vector<std::string> periodic;  ///< Each is A=B, or none.
-  std::string partition = "metis";
+  std::string partition = "auto";
   std::vector<int> ranks_of_elements;  ///< If there are any, METIS is not asked.
   std::vector<std::string> outputs;
   bool json = false;

@@ -53,6 +53,12 @@ void check_same_mesh_request(const Communicator& ranks, const MeshRequest& reque
                     });
 }
 
+void check_same_mesh_changes(const Communicator& ranks, const MeshRequest& request) {
+  check_same(ranks, {{request.option("map"), joined(request.map)},
+                     {request.option("periodic"), joined(request.periodic)}});
+  check_same_tables(ranks, request);
+}
+
 // The library compares the options of the solver itself.
 void check_same_solve_request(const Communicator& ranks, const SolveRequest& request) {
   check_same(

@@ -7,6 +7,7 @@
 namespace lockstep::cli {
 
 void check_same_mesh_request(const Communicator& ranks, const MeshRequest& request);
+void check_same_mesh_changes(const Communicator& ranks, const MeshRequest& request);
 void check_same_solve_request(const Communicator& ranks, const SolveRequest& request);
 void check_same_run_request(const Communicator& ranks, const RunRequest& request);
 

@@ -52,6 +52,7 @@ std::shared_ptr<void> allocate_on_device(std::size_t bytes) {
 
 std::shared_ptr<void> allocate([[maybe_unused]] const Execution& execution, std::size_t bytes) {
 #if LOCKSTEP_HAS_CUDA
+  const detail::CurrentGpu gpu(execution.gpu);
   if (uses_device_memory(execution)) return allocate_on_device(bytes);
 #endif
   return allocate_on_host(bytes);
@@ -93,6 +94,7 @@ void clear_bytes(const Execution& execution, void* target, std::size_t bytes) {
   if (bytes == 0) return;
 #if LOCKSTEP_HAS_CUDA
   if (uses_device_memory(execution)) {
+    const detail::CurrentGpu gpu(execution.gpu);
     return check_cuda(cudaMemsetAsync(target, 0, bytes, execution.stream), "clearing GPU memory");
   }
 #endif
@@ -106,6 +108,7 @@ void enqueue_copy(const Execution& execution, void* target, const void* source, 
   if (bytes == 0) return;
 #if LOCKSTEP_HAS_CUDA
   if (uses_device_memory(execution)) {
+    const detail::CurrentGpu gpu(execution.gpu);
     return check_cuda(cudaMemcpyAsync(target, source, bytes, cudaMemcpyDefault, execution.stream),
                       "copying to or from the GPU");
   }
@@ -123,6 +126,7 @@ void copy_bytes(const Execution& execution, void* target, const void* source, st
   enqueue_copy(execution, target, source, bytes);
 #if LOCKSTEP_HAS_CUDA
   if (uses_device_memory(execution) && bytes > 0) {
+    const detail::CurrentGpu gpu(execution.gpu);
     check_cuda(cudaStreamSynchronize(execution.stream), "waiting for the GPU");
   }
 #endif

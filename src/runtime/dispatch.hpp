@@ -14,6 +14,7 @@ struct OnCuda : Execution {};
 /// Calls `work` with the one of the four types above that a resolved `execution` names.
 template <class Work>
 void dispatch(const Execution& execution, const Work& work) {
+  const detail::CurrentGpu gpu(execution.gpu);
   if (execution.backend == Backend::reference) return work(OnReference{execution});
   if (execution.backend == Backend::emulate) return work(OnEmulator{execution});
 #if LOCKSTEP_HAS_CUDA

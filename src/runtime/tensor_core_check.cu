@@ -10,6 +10,7 @@
 #include <lockstep/coop/matrix.hpp>
 
 #ifdef __CUDACC__
+#include "runtime/gpu_choice.hpp"
 #include "runtime/relaxed_capture.hpp"
 #include "runtime/stream_scratch.hpp"
 #endif
@@ -90,6 +91,28 @@ bool compare_on_gpu() {
 }  // namespace
 
 #ifdef __CUDACC__
+/// This file's kernel stands for all, as they are compiled for the same GPUs.
+std::string why_gpu_is_unusable() {
+  thread_local int usable = -1;
+  const int device = detail::current_device();
+  if (device == usable) return "";
+  if (detail::device_attribute(cudaDevAttrMemoryPoolsSupported) == 0) {
+    return "the GPU or its driver has no memory pools";
+  }
+  const RelaxedCapture relaxed;
+  cudaFuncAttributes attributes{};
+  const cudaError_t status = cudaFuncGetAttributes(&attributes, detail::kernel_entry<CompareUnits>);
+  if (status == cudaSuccess) {
+    usable = device;
+    return "";
+  }
+  cudaGetLastError();
+  return "the GPU, of compute capability " +
+         std::to_string(detail::device_attribute(cudaDevAttrComputeCapabilityMajor)) + "." +
+         std::to_string(detail::device_attribute(cudaDevAttrComputeCapabilityMinor)) +
+         ", cannot load this build's kernels (" + cudaGetErrorString(status) + ")";
+}
+
 bool tensor_cores_chain_exactly(OnDevice /*device*/) {
   static std::mutex mutex;
   static std::map<int, bool> verdicts;

@@ -3,6 +3,7 @@ target_sources(lockstep PRIVATE
   domain.cpp
   element_geometry.cpp
   faces.cpp
+  load_space.cpp
   numbering.cpp
   own_elements.cpp
   point_arrays.cpp

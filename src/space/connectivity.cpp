@@ -1,14 +1,16 @@
 #include "space/connectivity.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <tuple>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include <lockstep/error.hpp>
 
 #include "comm/failure.hpp"
+#include "mesh/disjoint_sets.hpp"
+#include "mesh/share.hpp"
 
 namespace lockstep::internal {
 namespace {
@@ -46,19 +48,12 @@ Orientation between(Orientation from, Orientation to) {
   return found;
 }
 
-std::vector<PartClaim> collect_claims(const Connectivity& own, std::span<const PartName> names) {
-  std::vector<std::vector<PartClaim>> by_rank(own.ranks.size());
-  for (std::int32_t index = 0; index < std::ssize(names); ++index) {
-    if (!names[index].may_be_shared) continue;
-    by_rank[home_of(names[index], own.ranks.size())].push_back(
-        {names[index], own.numbers[index / parts_per_element], own.ranks.rank(), index});
-  }
-  std::vector<PartClaim> claims;
-  for (const std::vector<PartClaim>& part : all_to_all(own.ranks, by_rank)) {
-    claims.insert(claims.end(), part.begin(), part.end());
-  }
-  std::ranges::sort(claims, {}, &PartClaim::place);
-  return claims;
+using ClaimsByRank = std::vector<std::vector<PartClaim>>;
+
+void add_claim(const Connectivity& own, std::int32_t index, const PartName& name,
+               ClaimsByRank& by_rank) {
+  by_rank[home_of(name, own.ranks.size())].push_back(
+      {name, own.numbers[index / parts_per_element], own.ranks.rank(), index});
 }
 
 void place_row(std::span<const PartClaim> row, std::vector<std::vector<Placement>>& by_rank) {
@@ -122,34 +117,15 @@ std::vector<Neighbour> list_neighbours(const std::vector<PartCopy>& copies,
   return neighbours;
 }
 
-}  // namespace
-
-Connectivity connect(const Topology& topology, std::int64_t elements) {
-  Connectivity whole;
-  whole.numbers.resize(elements);
-  std::iota(whole.numbers.begin(), whole.numbers.end(), 0);
-  whole.copies.resize(elements * parts_per_element);
-  for (std::int32_t index = 0; index < std::ssize(whole.copies); ++index) {
-    const PartLink link = topology.link(index / parts_per_element, index % parts_per_element);
-    const std::int32_t first = link.element * parts_per_element + link.part;
-    const std::int32_t position = whole.copies[first].count;
-    whole.copies[index] = {first, 0, position, link.orientation};
-    ++whole.copies[first].count;
-  }
-  for (PartCopy& copy : whole.copies) copy.count = whole.copies[copy.first].count;
-  return whole;
-}
-
-Connectivity connect(const Communicator& ranks, std::vector<std::int64_t> numbers,
-                     std::span<const PartName> names) {
-  Connectivity own{ranks, std::move(numbers), std::vector<PartCopy>(names.size()), {}};
-  for (std::int32_t index = 0; index < std::ssize(names); ++index) {
-    own.copies[index] = {index, 1, 0, 0};
-  }
+/// Sets the copies that are claimed, and the neighbours.
+void join_claims(Connectivity& own, ClaimsByRank by_rank) {
+  by_rank = all_to_all(own.ranks, by_rank);
+  std::vector<PartClaim> claims = joined(std::exchange(by_rank, {}));
+  std::ranges::sort(claims, {}, &PartClaim::place);
   std::vector<Placement> remote;
-  for (const auto& placements : all_to_all(ranks, place_rows(ranks, collect_claims(own, names)))) {
+  for (const auto& placements : all_to_all(own.ranks, place_rows(own.ranks, claims))) {
     for (const Placement& placement : placements) {
-      if (placement.rank == ranks.rank()) {
+      if (placement.rank == own.ranks.rank()) {
         own.copies[placement.index] = placement.copy;
       } else {
         remote.push_back(placement);
@@ -157,7 +133,102 @@ Connectivity connect(const Communicator& ranks, std::vector<std::int64_t> number
     }
   }
   own.neighbours = list_neighbours(own.copies, std::move(remote));
+}
+
+}  // namespace
+
+/// Only the rows that have a copy on another rank travel.
+Connectivity connect(const Communicator& ranks, const Mesh& mesh, const Topology& topology,
+                     std::span<const std::int32_t> own) {
+  Connectivity part{ranks, {}, std::vector<PartCopy>(own.size() * parts_per_element), {}};
+  std::vector<std::int32_t> places(mesh.element_count(), -1);
+  for (const std::int32_t element : own) {
+    places[element] = static_cast<std::int32_t>(part.numbers.size());
+    part.numbers.push_back(number_in_whole(mesh, element));
+  }
+  std::vector<bool> travels(places.size() * parts_per_element);
+  for (std::int32_t element = 0; element < std::ssize(places); ++element) {
+    for (int index = 0; places[element] < 0 && index < parts_per_element; ++index) {
+      const PartLink link = topology.link(element, index);
+      travels[link.element * parts_per_element + link.part] = true;
+    }
+  }
+
+  ClaimsByRank claims(ranks.size());
+  for (std::int32_t index = 0; index < std::ssize(part.copies); ++index) {
+    const PartLink link = topology.link(own[index / parts_per_element], index % parts_per_element);
+    if (travels[link.element * parts_per_element + link.part]) {
+      const std::int64_t id = number_in_whole(mesh, link.element) * parts_per_element + link.part;
+      add_claim(part, index, {.id = id, .orientation = link.orientation}, claims);
+      part.copies[index].first = index;
+      continue;
+    }
+    const std::int32_t first = places[link.element] * parts_per_element + link.part;
+    part.copies[index] = {first, 0, part.copies[first].count, link.orientation};
+    ++part.copies[first].count;
+  }
+  for (PartCopy& copy : part.copies) copy.count = part.copies[copy.first].count;
+  join_claims(part, std::move(claims));
+  return part;
+}
+
+Connectivity connect(const Communicator& ranks, std::vector<std::int64_t> numbers,
+                     std::span<const PartName> names) {
+  Connectivity own{ranks, std::move(numbers), std::vector<PartCopy>(names.size()), {}};
+  ClaimsByRank claims(ranks.size());
+  for (std::int32_t index = 0; index < std::ssize(names); ++index) {
+    own.copies[index] = {index, 1, 0, 0};
+    if (names[index].may_be_shared) add_claim(own, index, names[index], claims);
+  }
+  join_claims(own, std::move(claims));
   return own;
+}
+
+std::vector<std::int64_t> names_of_rows(const Connectivity& connectivity,
+                                        std::span<const std::int64_t> numbers) {
+  const auto name_of = [&](std::int32_t index) {
+    return numbers[index / parts_per_element] * parts_per_element + index % parts_per_element;
+  };
+  std::vector<std::int64_t> names(connectivity.copies.size());
+  for (std::int32_t index = 0; index < std::ssize(names); ++index) names[index] = name_of(index);
+  connectivity.trade(name_of, [&](const RemoteCopy& copy, std::int64_t name) {
+    if (copy.position == 0) names[copy.first] = name;
+  });
+  return names;
+}
+
+void spread_least(const Connectivity& connectivity,
+                  const std::function<bool(std::int32_t index)>& linked,
+                  std::vector<std::int64_t>& values) {
+  constexpr std::int32_t none = -1;
+  DisjointSets pieces(static_cast<std::int32_t>(values.size()));
+  std::vector<std::int32_t> element_at(connectivity.copies.size(), none);  // At each row's first.
+  for (std::int32_t index = 0; index < std::ssize(element_at); ++index) {
+    if (!linked(index)) continue;
+    std::int32_t& element = element_at[connectivity.copies[index].first];
+    if (element == none) element = index / parts_per_element;
+    pieces.join(element, index / parts_per_element);
+  }
+  const auto least = [&](std::int32_t element) -> std::int64_t& {
+    return values[pieces.lowest(element)];
+  };
+  for (std::int32_t element = 0; element < std::ssize(values); ++element) {
+    least(element) = std::min(least(element), values[element]);
+  }
+  for (bool has_changed = true; holds_anywhere(connectivity.ranks, has_changed);) {
+    has_changed = false;
+    connectivity.trade(
+        [&](std::int32_t index) {
+          return linked(index) ? least(index / parts_per_element) : INT64_MAX;
+        },
+        [&](const RemoteCopy& copy, std::int64_t value) {
+          if (element_at[copy.first] == none || value >= least(element_at[copy.first])) return;
+          least(element_at[copy.first]) = value;
+          has_changed = true;
+        });
+  }
+  for (std::int32_t element = 0; element < std::ssize(values); ++element)
+    values[element] = least(element);
 }
 
 }  // namespace lockstep::internal

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -65,8 +66,9 @@ struct Connectivity {
   }
 };
 
-/// Of a whole mesh in one process.
-Connectivity connect(const Topology& topology, std::int64_t elements);
+/// Collective. Of each rank's own elements, ascending, in a whole mesh or a share.
+Connectivity connect(const Communicator& ranks, const Mesh& mesh, const Topology& topology,
+                     std::span<const std::int32_t> own);
 
 /// What tells a part's row from all others, without knowing the other ranks' elements.
 struct PartName {
@@ -81,5 +83,16 @@ struct PartName {
 /// its name, so no rank sees more than its share.
 Connectivity connect(const Communicator& ranks, std::vector<std::int64_t> numbers,
                      std::span<const PartName> names);
+
+/// Collective. At each row's `first`, 27 element + part for its copy at position 0, where `numbers`
+/// says how this rank's elements count.
+std::vector<std::int64_t> names_of_rows(const Connectivity& connectivity,
+                                        std::span<const std::int64_t> numbers);
+
+/// Collective. Elements that are `linked` to a row form pieces, with all others that are linked to
+/// it. Gives each element the least of its piece's values.
+void spread_least(const Connectivity& connectivity,
+                  const std::function<bool(std::int32_t index)>& linked,
+                  std::vector<std::int64_t>& values);
 
 }  // namespace lockstep::internal

@@ -9,7 +9,6 @@
 
 #include "comm/failure.hpp"
 #include "mesh/face_labels.hpp"
-#include "mesh/incidence.hpp"
 #include "mesh/matching/periodic.hpp"
 #include "mesh/refuse.hpp"
 #include "space/same_mesh.hpp"
@@ -47,87 +46,110 @@ std::vector<std::int32_t> own_elements(const Mesh& mesh, const Topology& topolog
   return own;
 }
 
-std::vector<PartName> name_parts(const Topology& topology, std::span<const std::int32_t> elements) {
-  std::vector<PartName> names;
-  names.reserve(elements.size() * parts_per_element);
-  for (const std::int32_t element : elements) {
-    for (int part = 0; part < parts_per_element; ++part) {
-      const PartLink link = topology.link(element, part);
-      names.push_back({.id = std::int64_t{link.element} * parts_per_element + link.part,
-                       .orientation = link.orientation,
-                       .may_be_shared = part != interior_part});
-    }
+/// From a whole mesh or a share.
+Domain domain_with(Mesh mesh, const Topology& topology, const Communicator& ranks,
+                   std::span<const std::int32_t> own) {
+  Domain domain;
+  domain.total_elements = total_element_count(mesh);
+  domain.total_boundary_faces = std::ssize(topology.boundary());
+  domain.is_numbered_in_order = true;
+  const auto labels = std::make_shared<FaceLabels>(mesh, topology.boundary());
+  labels->renumber(mesh);
+  domain.labels = labels;
+  const auto turned = std::ranges::find_if(
+      mesh.periodic_pairs, [&](const PeriodicPair& pair) { return is_turned(mesh, pair); });
+  if (turned != mesh.periodic_pairs.end()) domain.turned_link = describe(mesh, turned->face);
+  for (const Region& region : mesh.regions) {
+    const std::int64_t count = tally(mesh, region.elements).count;
+    if (count > 0) domain.region_counts.emplace_back(region.name, count);
   }
-  return names;
+  domain.connectivity = connect(ranks, mesh, topology, own);
+  if (ranks.size() == 1) {
+    domain.mesh = std::move(mesh);
+    return domain;
+  }
+  domain.mesh = select_elements(mesh, own);
+  domain.mesh.notes = mesh.notes;
+  // With the labels' names, `select_regions` has the same message as on one rank.
+  for (const Label& label : mesh.labels)
+    domain.mesh.labels.push_back({label.name, label.aliases, {}});
+  return domain;
 }
 
-/// The faces of kept elements behind which is one that is not kept, ascending.
-std::vector<ElementFace> bared_faces(const Topology& topology, const std::vector<bool>& is_kept) {
-  std::vector<ElementFace> bared;
-  for (std::int32_t element = 0; element < std::ssize(is_kept); ++element) {
-    for (int face = 0; face < 6; ++face) {
-      const PartLink first = topology.link(element, face_part(face));
-      if (is_kept[first.element] == is_kept[element]) continue;
-      bared.push_back(is_kept[element] ? ElementFace{element, face}
-                                       : ElementFace{first.element, face_of_part(first.part)});
-    }
-  }
-  sort_unique(bared);
-  return bared;
+/// Collective. Ascending.
+std::vector<ElementFace> faces_of_all(const Communicator& ranks,
+                                      const std::vector<ElementFace>& own) {
+  std::vector<ElementFace> all = all_gather(ranks, own);
+  sort_unique(all);
+  return all;
 }
 
 }  // namespace
 
 Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> partition) {
   check_same_mesh(ranks, mesh);
-  Domain domain;
-  together(ranks, [&] { domain.topology = std::make_unique<Topology>(mesh); });
-  const Topology& topology = *domain.topology;
-  domain.total_elements = mesh.element_count();
-  domain.total_boundary_faces = std::ssize(topology.boundary());
-  domain.labels = std::make_shared<FaceLabels>(mesh, topology.boundary());
-  const auto turned = std::ranges::find_if(
-      mesh.periodic_pairs, [&](const PeriodicPair& pair) { return is_turned(mesh, pair); });
-  if (turned != mesh.periodic_pairs.end()) domain.turned_link = describe(mesh, turned->face);
-  for (const Region& region : mesh.regions) {
-    if (region.elements.empty()) continue;
-    domain.region_counts.emplace_back(region.name, std::ssize(region.elements));
-  }
-  if (ranks.size() == 1) {
-    if (!partition.empty()) check_partition(partition, mesh.element_count(), 1);
-    domain.connectivity = connect(topology, mesh.element_count());
-    domain.connectivity.ranks = ranks;
-    domain.mesh = std::move(mesh);
-    return domain;
-  }
-  const std::vector<std::int32_t> own = own_elements(mesh, topology, ranks, partition);
-  domain.mesh = select_elements(mesh, own);
-  // With the labels' names, `select_regions` has the same message as on one rank.
-  for (const Label& label : mesh.labels)
-    domain.mesh.labels.push_back({label.name, label.aliases, {}});
-  mesh = {};
-  domain.connectivity = connect(ranks, {own.begin(), own.end()}, name_parts(topology, own));
+  std::unique_ptr<const Topology> topology;
+  together(ranks, [&] { topology = std::make_unique<Topology>(mesh); });
+  const std::vector<std::int32_t> own = own_elements(mesh, *topology, ranks, partition);
+  Domain domain = domain_with(std::move(mesh), *topology, ranks, own);
+  domain.topology = std::move(topology);
   return domain;
 }
 
-Domain part_of(const Domain& whole, std::span<const std::int32_t> elements) {
-  const Communicator& ranks = whole.connectivity.ranks;
-  std::vector<std::int32_t> own;
-  for (const std::int32_t element : elements) {
-    own.push_back(static_cast<std::int32_t>(whole.connectivity.numbers[element]));
-  }
-  std::vector<bool> is_kept(whole.total_elements);
-  for (const std::int32_t element : all_gather(ranks, own)) is_kept[element] = true;
-  const std::vector<ElementFace> bared = bared_faces(*whole.topology, is_kept);
+Domain domain_of(Mesh share, const Topology& topology, const Communicator& ranks) {
+  const std::vector<std::int32_t> own = share.share->own;
+  return domain_with(std::move(share), topology, ranks, own);
+}
 
+Domain part_of(const Domain& whole, std::span<const std::int32_t> elements) {
+  const Connectivity& before = whole.connectivity;
+  const Communicator& ranks = before.ranks;
+  const std::vector<std::int64_t> rows = names_of_rows(before, before.numbers);
+  std::vector<std::int64_t> numbers;
+  std::vector<PartName> names;
+  for (const std::int32_t element : elements) {
+    numbers.push_back(before.numbers[element]);
+    for (int part = 0; part < parts_per_element; ++part) {
+      const PartCopy& copy = before.copy(element, part);
+      names.push_back({.id = rows[copy.first],
+                       .orientation = static_cast<Orientation>(copy.orientation),
+                       .may_be_shared = copy.count > 1});
+    }
+  }
   Domain part;
   part.mesh = select_elements(whole.mesh, elements);
-  part.connectivity = connect(ranks, {own.begin(), own.end()}, name_parts(*whole.topology, own));
-  part.total_elements = std::count(is_kept.begin(), is_kept.end(), true);
-  part.labels = std::make_shared<FaceLabels>(whole.labels->within(is_kept, bared));
-  part.total_boundary_faces = std::ssize(part.labels->find("all")[0]->outer) + std::ssize(bared);
+  part.connectivity = connect(ranks, std::move(numbers), names);
+  part.total_elements = std::ssize(elements);
+  all_reduce(ranks, {&part.total_elements, 1}, Reduction::sum);
   part.turned_link = whole.turned_link;
+
+  const auto in_whole = [&](std::int32_t element, int face) {
+    return ElementFace{static_cast<std::int32_t>(before.numbers[element]), face};
+  };
+  std::vector<ElementFace> bared;
+  for (std::size_t kept = 0; kept < elements.size(); ++kept) {
+    for (int face = 0; face < 6; ++face) {
+      const int count = part.connectivity.copy(kept, face_part(face)).count;
+      if (count < before.copy(elements[kept], face_part(face)).count) {
+        bared.push_back(in_whole(elements[kept], face));
+      }
+    }
+  }
+  std::vector<ElementFace> gone;
+  for (const auto& [element, face] : whole.own_faces(whole.labels->faces())) {
+    if (!std::ranges::binary_search(elements, element)) gone.push_back(in_whole(element, face));
+  }
+  bared = faces_of_all(ranks, bared);
+  part.labels =
+      std::make_shared<FaceLabels>(whole.labels->without(faces_of_all(ranks, gone), bared));
+  part.total_boundary_faces = std::ssize(part.labels->boundary()) + std::ssize(bared);
   return part;
+}
+
+void Domain::check_is_from_mesh() const {
+  if (labels) return;
+  throw InputError(
+      "a space made from the caller's own elements has no Topology, labels or regions");
 }
 
 std::string Domain::element_name(std::int64_t element) const {
@@ -170,12 +192,9 @@ std::vector<std::pair<std::string, std::int64_t>> Domain::label_counts() const {
 }
 
 std::vector<std::int64_t> Domain::places_in_order() const {
-  std::vector<std::int64_t> places = connectivity.numbers;
-  if (topology) return places;
-  std::vector<std::int64_t> all = all_gather(connectivity.ranks, places);
-  std::ranges::sort(all);
-  for (std::int64_t& place : places) place = std::ranges::lower_bound(all, place) - all.begin();
-  return places;
+  const std::vector<std::int64_t>& numbers = connectivity.numbers;
+  if (is_numbered_in_order) return numbers;
+  return sums_before(connectivity.ranks, numbers, std::vector<std::int64_t>(numbers.size(), 1));
 }
 
 }  // namespace lockstep::internal

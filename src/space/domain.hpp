@@ -19,10 +19,10 @@ struct Domain {
   Connectivity connectivity;
   std::int64_t total_elements = 0;
   std::int64_t total_boundary_faces = 0;
-  /// The whole mesh's topology, and its labels. A caller's own elements have neither, and a part
-  /// of a domain has only labels.
-  std::unique_ptr<const Topology> topology;
-  std::shared_ptr<const FaceLabels> labels;
+  std::unique_ptr<const Topology> topology;  ///< Only if every rank was given the whole mesh.
+  std::shared_ptr<const FaceLabels>
+      labels;                         ///< Of the whole mesh. A caller's own elements have none.
+  bool is_numbered_in_order = false;  ///< From 0, without gaps.
   std::vector<std::pair<std::string, std::int64_t>> region_counts;  ///< Of the whole mesh.
   /// For messages, a periodic face whose partner is not just a shifted copy, if there is one.
   std::string turned_link;
@@ -31,6 +31,9 @@ struct Domain {
   std::string element_name(std::int64_t element) const;
   /// The number by which a message names an element.
   std::int64_t shown(std::int64_t global_number) const { return global_number + (labels ? 1 : 0); }
+
+  /// Throws InputError for a caller's own elements.
+  void check_is_from_mesh() const;
 
   /// This rank's among faces of the whole mesh, with elements counted on this rank.
   std::vector<BoundaryFace> own_faces(std::span<const BoundaryFace> faces) const;
@@ -42,8 +45,9 @@ struct Domain {
   std::vector<std::int64_t> places_in_order() const;
 };
 
-// These are collective, and take what the constructors of Space take.
+// These are collective, and take what the constructors of Space take, or a share.
 Domain domain_of(Mesh mesh, const Communicator& ranks, std::span<const int> partition);
+Domain domain_of(Mesh share, const Topology& topology, const Communicator& ranks);
 Domain domain_of(const OwnElements& elements, const Communicator& ranks);
 
 /// Collective. Some of each rank's elements, ascending, of a domain that was made from a mesh. They

@@ -1,6 +1,5 @@
 // The arrays that describe a space point by point.
 #include <algorithm>
-#include <utility>
 
 #include "comm/failure.hpp"
 #include "space/space_data.hpp"
@@ -66,24 +65,15 @@ std::vector<double> Space::mass() const {
 }
 
 std::vector<std::int64_t> Space::point_ids() const {
-  struct Owner {
-    std::int64_t number;
-    std::int64_t nodes;  ///< Its own, and then those of all elements before it.
-  };
   const int threads = threads_of_rank(ranks(), 0);
   const std::vector<std::int64_t>& numbers = data_->connectivity.numbers;
   Buffer<double> ids;
   collectively(ranks(), [&] {
-    std::vector<Owner> owners(numbers.size());
+    std::vector<std::int64_t> owned(numbers.size());
     for (std::int64_t element = 0; element < element_count(); ++element) {
-      owners[element] = {numbers[element], data_->numbering.ranges[element].nodes};
+      owned[element] = data_->numbering.ranges[element].nodes;
     }
-    owners = all_gather(ranks(), owners);
-    std::ranges::sort(owners, {}, &Owner::number);
-    for (std::int64_t before = 0; Owner& owner : owners)
-      before += std::exchange(owner.nodes, before);
-    std::vector<std::int64_t> firsts = data_->domain->places_in_order();
-    for (std::int64_t& first : firsts) first = owners[first].nodes;
+    const std::vector<std::int64_t> firsts = sums_before(ranks(), numbers, owned);
     ids = node_values(*data_, threads, [&](std::int64_t element, int index) {
       return static_cast<double>(firsts[element] + index);
     });

@@ -12,6 +12,7 @@
 
 #include "comm/failure.hpp"
 #include "mesh/face_labels.hpp"
+#include "runtime/gpu_choice.hpp"
 #include "runtime/parallel.hpp"
 #include "space/space_data.hpp"
 #include "space/triquadratic.hpp"
@@ -129,7 +130,7 @@ Space::Data::Data(std::shared_ptr<const Domain> given, int order, int threads, F
 
 Execution Space::Data::resolve(Execution wanted) const {
   wanted.threads = threads_of_rank(ranks(), wanted.threads);
-  return lockstep::resolve(wanted);
+  return on_present_gpu(lockstep::resolve(wanted));
 }
 
 Space::Space(Mesh mesh, int order, int threads)
@@ -145,10 +146,9 @@ Space::Space(const OwnElements& elements, const Communicator& ranks, int threads
 }
 
 const Topology& Space::topology() const {
-  const Topology* topology = data_->domain->topology.get();
-  if (topology == nullptr)
-    throw InputError("a space made from the caller's own elements has no Topology");
-  return *topology;
+  data_->domain->check_is_from_mesh();
+  if (data_->domain->topology) return *data_->domain->topology;
+  throw InputError("no rank of this space holds the whole mesh, and so none has its Topology");
 }
 
 std::int64_t Space::element_number(std::int64_t element) const {
@@ -165,7 +165,7 @@ std::vector<std::pair<std::string, std::int64_t>> Space::region_counts() const {
 }
 
 std::vector<BoundaryFace> Space::labelled_faces(std::string_view labels) const {
-  topology();  // Refuses a space that has no labels.
+  data_->domain->check_is_from_mesh();
   return data_->domain->labels->select(labels);
 }
 

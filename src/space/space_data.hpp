@@ -38,7 +38,8 @@ struct Space::Data {
        Folded folded = Folded::refused);
 
   const Communicator& ranks() const { return connectivity.ranks; }
-  /// As `lockstep::resolve`, but leaving the other ranks of the node their cores.
+  /// As `lockstep::resolve`, but leaving the other ranks of the node their cores, and fixing the
+  /// GPU.
   Execution resolve(Execution wanted) const;
 };
 

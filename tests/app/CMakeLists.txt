@@ -24,6 +24,8 @@ add_python_test(Program.RunsInAChainOfJobs slurm_test.py ${program} --verbose)
 if(python)
   lockstep_add_mpi_test(Program.RunsFlowsUnderMpirun
     ${python} ${CMAKE_CURRENT_SOURCE_DIR}/run_on_ranks_test.py ${program} ${LOCKSTEP_MPIRUN})
+  lockstep_add_mpi_test(Program.RunsOnTwoHosts ${PROJECT_SOURCE_DIR}/scripts/on-two-hosts
+    ${python} ${CMAKE_CURRENT_SOURCE_DIR}/two_hosts_test.py ${program} ${LOCKSTEP_MPIRUN})
   lockstep_add_mpi_test(Program.GivesTheSameBytesUnderMpirun
     ${python} ${CMAKE_CURRENT_SOURCE_DIR}/ranks_test.py ${program} ${LOCKSTEP_MPIRUN})
   lockstep_add_mpi_test(Program.ReadsAndWritesFilesUnderMpirun

@@ -155,6 +155,16 @@ class Refusals(ProgramTest):
         arguments = ["solve", "box:1x1x1", "--backend", "cuda"]
         self.assert_refused(arguments, "GPU", status=1, env=hidden)
 
+    def test_a_gpu_that_cannot_load_the_kernels(self):
+        solve = ["solve", "box:2x2x2"]
+        wanted = self.report(*solve)
+        if wanted["backend"] != "cuda":
+            self.skipTest("no GPU")
+        unfit = {**os.environ, "CUDA_FORCE_PTX_JIT": "1", "CUDA_DISABLE_PTX_JIT": "1"}
+        self.assertIn("ran on the CPU", run(*solve, env=unfit).stderr)
+        self.assertEqual(self.report(*solve, env=unfit)["digest"], wanted["digest"])
+        self.assert_refused([*solve, "--backend", "cuda"], "cannot load", status=1, env=unfit)
+
     def test_bad_options(self):
         for option, value, word in [
             ("--order", "16", "1 to 15"),

@@ -101,7 +101,7 @@ class SameBytes(RanksTest):
     def test_any_number_of_ranks_and_any_partition(self):
         wanted = self.solve(0, *CASE)
         for ranks in (1, 2, 3, 5, 8):
-            for partition in ("metis", "random"):
+            for partition in ("auto", "metis", "random"):
                 with self.subTest(ranks=ranks, partition=partition):
                     self.assertTrue(self.solve(ranks, *CASE, "--partition", partition) == wanted)
 

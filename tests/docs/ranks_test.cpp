@@ -46,7 +46,8 @@ TEST(RanksPage, RanksGiveTheDigestOfOneProcess) {
   const lockstep::Problem problem;
 
   const lockstep::Communicator ranks = lockstep::from_mpi(MPI_COMM_WORLD);
-  const lockstep::Space space(lockstep::load_mesh("box:4x4x4"), 5, ranks);
+  ranks.choose_gpu();
+  const lockstep::Space space = lockstep::load_space("box:4x4x4", 5, ranks);
   const lockstep::Solution solution = lockstep::solve(space, problem);
 
   const lockstep::Space whole(lockstep::load_mesh("box:4x4x4"), 5);

@@ -128,7 +128,7 @@ TEST(Convergence, TheEstimateIsNotBelowTheError) {
         const double error = largest_difference({exact.nodes().begin(), exact.nodes().end()},
                                                 {solution.nodes().begin(), solution.nodes().end()});
         EXPECT_LT(error, solution.estimated_error);
-        EXPECT_GT(error, 1e-6 * solution.estimated_error);
+        EXPECT_GT(error, (preconditioner == multigrid ? 1e-4 : 1e-6) * solution.estimated_error);
         EXPECT_TRUE(criterion == Criterion::residual || error < tolerance * exact.max);
       }
     }

@@ -1,6 +1,8 @@
 // Where the reusable solver's arrays are, and when it asks for more.
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include <lockstep/error.hpp>
 
 #include "elliptic/allocations.hpp"
@@ -34,6 +36,24 @@ TEST_P(SolverMemory, AllocatesNothingInASolve) {
 }
 
 #if LOCKSTEP_HAS_CUDA
+TEST(SolverOnTheGpu, KeepsItsGpuOnAnotherThread) {
+  if (!device_available()) GTEST_SKIP() << "no GPU";
+  int gpus = 0;
+  check_cuda(cudaGetDeviceCount(&gpus), "counting the GPUs");
+  const Manufactured known{Space(mixed_mesh(), 3)};
+  const Values load = known.load(known.diffusivity, 0.0);
+  std::optional<Solver> solver;
+  std::jthread([&] {
+    check_cuda(cudaSetDevice(gpus - 1), "choosing the GPU");
+    solver.emplace(known.space, Helmholtz{known.diffusivity, 0.0, known.mask});
+  }).join();
+  EXPECT_EQ(solver->execution().gpu, gpus - 1);
+  Values u = known.start();
+  EXPECT_TRUE(solver->solve(u, load).converged);
+  EXPECT_EQ(detail::current_device(), 0);
+  EXPECT_THROW(Solver(known.space, {}, {.execution = {.gpu = gpus}}), DeviceError);
+}
+
 TEST(SolverOnTheGpu, TakesDeviceArraysOnTheCallersStream) {
   if (!device_available()) GTEST_SKIP() << "no GPU";
   const Manufactured known{Space(mixed_mesh(), 7)};

@@ -27,7 +27,7 @@ struct Cycled {
       ConditioningModel(host, sizes, Preconditioner::multigrid, Smoother::schwarz, 2).cycle_needs();
   NodeSpace nodes{host.space, {Backend::cpu, 2}};
   MaskedOperator masked{host, sizes, Vector(nodes)};
-  Cycle cycle{host, sizes, masked, needs, for_long_solves(needs)};
+  Cycle cycle{host, sizes, masked, needs, for_long_solves(needs, host.space.total_element_count())};
 };
 
 bool is_single(const Mesh& mesh, const Problem& problem) {

@@ -28,6 +28,21 @@ TEST(Collectives, ReduceIntegers) {
   });
 }
 
+TEST(Collectives, AddUpWhatComesBeforeEachKey) {
+  const std::vector<std::int64_t> keys{INT64_MIN, -7, 0, 1, 2, 1LL << 40, INT64_MAX};
+  on_ranks({1, 2, 3, 9}, [&](const Communicator& ranks) {
+    std::vector<std::int64_t> own;
+    std::vector<std::int64_t> values;
+    std::vector<std::int64_t> wanted;
+    for (int place = 6 - ranks.rank(); place >= 0; place -= ranks.size()) {
+      own.push_back(keys[place]);
+      values.push_back(1 << place);
+      wanted.push_back((1 << place) - 1);
+    }
+    EXPECT_EQ(sums_before(ranks, own, values), wanted);
+  });
+}
+
 TEST(Collectives, MergeSumsExactly) {
   on_ranks({1, 2, 5}, [](const Communicator& ranks) {
     ExactSum sums[2]{};

@@ -144,8 +144,8 @@ TEST_F(Restart, ChangesNoBitOnAnyRanks) {
 
 // Should this change, so must `arithmetic_version`.
 TEST_F(Restart, DigestsArePinned) {
-  EXPECT_EQ(Busy(3).advance(3, file("a")).digest, "f5d4c57bb5ffa5a6");
-  EXPECT_EQ(Busy::heated().advance(3, file("b")).digest, "1614c7e166d14c51");
+  EXPECT_EQ(Busy(3).advance(3, file("a")).digest, "68816139076ebb9c");
+  EXPECT_EQ(Busy::heated().advance(3, file("b")).digest, "465a7e46476df428");
 }
 
 TEST_F(Restart, MayAddAndDropScalars) {

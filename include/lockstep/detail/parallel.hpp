@@ -18,6 +18,7 @@ inline bool runs_kernels(const Execution& resolved) {
 template <class Kernel, class... Args>
 static void launch_on(const Execution& resolved, const Extent& blocks, std::size_t shared_bytes,
                       const Kernel& kernel, const Args&... args) {
+  const CurrentGpu gpu(resolved.gpu);
   const LaunchConfig config{blocks, Kernel::max_threads, shared_bytes, resolved.stream};
   if (resolved.backend == Backend::cuda) return launch(on_device, config, kernel, args...);
   launch(OnHost{.cpu_threads = resolved.threads}, config, kernel, args...);

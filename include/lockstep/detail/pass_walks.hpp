@@ -32,6 +32,10 @@ struct PassPlace {
 template <class Functor>
 inline constexpr bool is_for_shared_nodes = requires { typename Functor::SharedNodesOnly; };
 
+/// Or that it reads so much that registers for all its loads are worth more than further threads.
+template <class Functor>
+inline constexpr bool reads_much = requires { typename Functor::ReadsMuch; };
+
 /// It may also call the whole pass off, from a value in the backend's memory.
 template <class Functor>
 LOCKSTEP_DEVICE bool is_wanted(const Functor& functor) {
@@ -104,7 +108,9 @@ struct Team {
 template <class Team, class Functor>
 struct PassKernel {
   static constexpr int max_threads = Team::threads;
-  static constexpr int min_blocks = is_for_shared_nodes<Functor> ? 8 : 0;
+  static constexpr int min_blocks = is_for_shared_nodes<Functor>               ? 8
+                                    : reads_much<Functor> && Team::chains == 1 ? 4
+                                                                               : 0;
 
   NodeRanges layout;
   unsigned components;

@@ -29,8 +29,12 @@ class RangeWork {
 void for_each_range(int threads, std::int64_t count, RangeWork work);
 
 #ifdef __x86_64__
-/// Passes are bound by memory, so wider vectors than these gain nothing.
+/// Passes are bound by memory, so wider vectors than these gain nothing. GCC 12 can take an address
+/// of its own making for null, conclude that the loop has no effect, and drop the call.
 template <class Work>
+#ifndef __clang__
+__attribute__((noipa))
+#endif
 __attribute__((target("avx2,fma"), flatten)) void with_avx2(const Work& work, std::int64_t begin,
                                                             std::int64_t end) {
   work(begin, end);

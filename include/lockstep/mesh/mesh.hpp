@@ -4,6 +4,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,8 +14,12 @@ namespace lockstep {
 
 using Point = std::array<double, 3>;
 
-/// Every part of every element can then be numbered in 32 bits.
+/// In one process. Every part of every element can then be numbered in 32 bits.
 inline constexpr std::int64_t max_element_count = std::int64_t{1} << 26;
+/// On all ranks together, with `load_space`. Nek's files number elements in 32 bits.
+inline constexpr std::int64_t max_total_element_count = (std::int64_t{1} << 31) - 1;
+
+struct MeshShare;
 
 struct ElementFace {
   std::int32_t element = 0;
@@ -101,6 +106,8 @@ struct Mesh {
   std::vector<Region> regions{};  ///< In the order in which they are reported.
   /// Whether labels such as W name a flow's conditions, as in Nek5000's and Neko's files.
   bool labels_are_codes = false;
+  /// Null but inside the library, which sets it while ranks read a mesh together.
+  std::shared_ptr<const MeshShare> share{};
 
   std::int64_t element_count() const { return static_cast<std::int64_t>(corners.size()); }
 };

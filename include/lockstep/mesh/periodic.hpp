@@ -1,6 +1,7 @@
 // Periodic faces that a mesh's file does not give, or should not have.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -18,4 +19,10 @@ void make_periodic(Mesh& mesh, const std::vector<std::string>& links);
 /// `load_mesh` and then `make_periodic`. With "none", the file's own links need not even match.
 Mesh load_periodic_mesh(const std::string& name, const std::vector<std::string>& links);
 
+namespace detail {
+
+/// The same with a name that is settled, for a whole mesh or a rank's share of it.
+using LoadShare = std::function<Mesh(const std::vector<std::string>& links)>;
+
+}  // namespace detail
 }  // namespace lockstep

@@ -21,3 +21,7 @@ lockstep_status lockstep_communicator_create(lockstep_communicator** ranks, int 
 }
 
 void lockstep_communicator_destroy(lockstep_communicator* ranks) { delete ranks; }
+
+lockstep_status lockstep_communicator_choose_gpu(const lockstep_communicator* ranks) {
+  return guard(__func__, [&] { ranks_of(ranks).choose_gpu(); });
+}

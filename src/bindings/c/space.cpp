@@ -9,6 +9,7 @@
 #include "bindings/c/handles.hpp"
 #include "bindings/c/sized.hpp"
 #include "bindings/c/status.hpp"
+#include "comm/collectives.hpp"
 
 using namespace lockstep;
 using namespace lockstep::c;
@@ -21,19 +22,26 @@ void load(lockstep_space** space, const char* mesh, int order, const int* partit
   auto& made = cleared("space", space);
   int threads = 0;
   std::span<const int> owners;
-  Mesh loaded;
-  check_together(ranks_of(ranks), [&] {
+  const char* only = nullptr;
+  const Communicator all = ranks_of(ranks);
+  check_together(all, [&] {
     threads = execution_of(execution).threads;
     owners = array_of("partition", partition, partition_count);
-    const auto wanted =
-        read_sized<lockstep_space_options>("options", options, LOCKSTEP_SPACE_OPTIONS_INIT);
-    loaded = load_mesh(not_null("mesh", mesh));
-    if (wanted.only != nullptr) keep_regions(loaded, wanted.only);
+    only = read_sized<lockstep_space_options>("options", options, LOCKSTEP_SPACE_OPTIONS_INIT).only;
+    not_null("mesh", mesh);
   });
-  const int dimension = loaded.dimension;
-  const std::string notes = lines_of(loaded.notes);
-  made = new lockstep_space{Space(std::move(loaded), order, ranks_of(ranks), owners, threads),
-                            threads, dimension, notes};
+  const auto from_whole_mesh = [&] {
+    Mesh loaded;
+    check_together(all, [&] {
+      loaded = load_mesh(mesh);
+      if (only != nullptr) keep_regions(loaded, only);
+    });
+    return Space(std::move(loaded), order, all, owners, threads);
+  };
+  const bool needs_whole = internal::holds_anywhere(all, only != nullptr || !owners.empty());
+  const Space loaded = needs_whole ? from_whole_mesh() : load_space(mesh, order, all, {}, threads);
+  made =
+      new lockstep_space{loaded, threads, loaded.mesh().dimension, lines_of(loaded.mesh().notes)};
 }
 
 }  // namespace

@@ -9,6 +9,7 @@ module lockstep_mod_placement
     type(c_ptr) :: handle = c_null_ptr
   contains
     procedure :: init => init_communicator
+    procedure :: choose_gpu
     procedure :: free => free_communicator
   end type
 
@@ -26,6 +27,14 @@ contains
     if (present(options)) wanted = options
     call self%free()
     call report(c_communicator_create(self%handle, comm, wanted), stat, errmsg)
+  end subroutine
+
+  subroutine choose_gpu(self, stat, errmsg)
+    class(lockstep_communicator), intent(in) :: self
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+
+    call report(c_communicator_choose_gpu(self%handle), stat, errmsg)
   end subroutine
 
   subroutine free_communicator(self)

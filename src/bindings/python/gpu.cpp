@@ -12,35 +12,10 @@ std::string device_name(Device device) {
 
 #if LOCKSTEP_HAS_CUDA
 
-namespace {
-
-bool has_one_gpu() {
-  static const bool one = [] {
-    int count = 0;
-    check_cuda(cudaGetDeviceCount(&count), "counting the GPUs");
-    return count == 1;
-  }();
-  return one;
-}
-
-}  // namespace
-
 Device current_gpu() {
   Device device = 0;
   check_cuda(cudaGetDevice(&device), "finding the GPU");
   return device;
-}
-
-CurrentDevice::CurrentDevice(Device device) {
-  if (device == host || has_one_gpu()) return;
-  const Device current = current_gpu();
-  if (current == device) return;
-  check_cuda(cudaSetDevice(device), "choosing the GPU of the arrays");
-  earlier_ = current;
-}
-
-CurrentDevice::~CurrentDevice() {
-  if (earlier_ != host) cudaSetDevice(earlier_);
 }
 
 void order_after(Stream waiting, Stream awaited) {
@@ -64,12 +39,6 @@ Device current_gpu() {
   throw DeviceError("an array is on a GPU, but this build of Lockstep was made without nvcc");
 }
 
-CurrentDevice::CurrentDevice(Device device) {
-  if (device != host) earlier_ = current_gpu();
-}
-
-// No call gets this far with an array on a GPU.
-CurrentDevice::~CurrentDevice() = default;
 void order_after(Stream /*waiting*/, Stream /*awaited*/) {}
 void wait_for(Stream /*stream*/) {}
 void clear_on_gpu(void* /*memory*/, std::size_t /*bytes*/, Stream /*stream*/) {}

@@ -5,6 +5,7 @@
 #include <string>
 
 #include <lockstep/coop/launch_config.hpp>
+#include <lockstep/execution.hpp>
 
 namespace lockstep::python {
 
@@ -17,17 +18,7 @@ std::string device_name(Device device);
 
 Device current_gpu();
 
-/// Makes a GPU this thread's current one for as long as it lives. It does nothing for the host.
-class CurrentDevice {
- public:
-  explicit CurrentDevice(Device device);
-  CurrentDevice(const CurrentDevice&) = delete;
-  CurrentDevice& operator=(const CurrentDevice&) = delete;
-  ~CurrentDevice();
-
- private:
-  Device earlier_ = host;
-};
+using CurrentDevice = detail::CurrentGpu;
 
 /// What `waiting` gets from now on runs after what `awaited` has now. The host does not wait.
 void order_after(Stream waiting, Stream awaited);

@@ -5,8 +5,10 @@
 #include <lockstep/mesh/labels.hpp>
 #include <lockstep/variables.hpp>
 
+#include <nanobind/stl/optional.h>
 #include "bindings/python/bindings.hpp"
 #include "bindings/python/host_arrays.hpp"
+
 #include "bindings/python/request.hpp"
 #include "request/mesh_changes.hpp"
 
@@ -60,6 +62,12 @@ Space on_mesh(const Mesh& mesh, nb::handle given, const cli::Inputs& inputs,
   const cli::SolveRequest request = request_of(given);
   const ReleasedGil released;
   return cli::make_space(mesh, request, inputs, ranks, request.options.execution.threads);
+}
+
+std::optional<Space> in_shares(nb::handle given, const Communicator& ranks) {
+  const cli::SolveRequest request = request_of(given);
+  const ReleasedGil released;
+  return cli::space_in_shares(request, ranks, request.options.execution.threads);
 }
 
 Space on_elements(int order, const HostArray<std::int64_t>& numbers,
@@ -177,6 +185,7 @@ void bind_space(nb::module_& module) {
       .def("mask", mask, "labels"_a);
 
   module.def("space_on_mesh", on_mesh, "mesh"_a, "request"_a, "inputs"_a, "ranks"_a);
+  module.def("space_in_shares", in_shares, "request"_a, "ranks"_a);
   module.def("space_on_elements", on_elements, "order"_a, "numbers"_a, "point_ids"_a, "x"_a, "y"_a,
              "z"_a, "ranks"_a, "threads"_a);
 }

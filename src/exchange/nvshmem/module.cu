@@ -3,6 +3,7 @@
 #include <nvshmem.h>
 #include <nvshmemx.h>
 
+#include <array>
 #include <cstring>
 #include <string>
 
@@ -73,6 +74,24 @@ class SymmetricSegment : public KernelSegment {
 
 class Module : public NvshmemModule {
  public:
+  void check_fits() override {
+    std::array<int, 3> found{};
+    nvshmemx_vendor_get_version_info(&found[0], &found[1], &found[2]);
+    const std::array built{NVSHMEM_VENDOR_MAJOR_VERSION, NVSHMEM_VENDOR_MINOR_VERSION,
+                           NVSHMEM_VENDOR_PATCH_VERSION};
+    const auto text = [](const std::array<int, 3>& version) {
+      return std::to_string(version[0]) + "." + std::to_string(version[1]) + "." +
+             std::to_string(version[2]);
+    };
+    if (found[0] != built[0] || found < built) {
+      throw DeviceError("NVSHMEM " + text(found) + " is loaded, but Lockstep was built for " +
+                        text(built) + "; use the mpi transport");
+    }
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, detail::kernel_entry<StepKernel<NvshmemFabric>>),
+               "loading the kernels of the nvshmem transport on this GPU");
+  }
+
   bool is_running() override { return nvshmemx_init_status() != NVSHMEM_STATUS_NOT_INITIALIZED; }
 
   std::vector<char> make_id() override {

@@ -142,7 +142,7 @@ bool is_in_range(const Header& header) {
   };
   const std::int64_t n = header.order;
   return within(n, 1, max_order) && within(header.dimension, 2, 3) &&
-         within(header.is_sampled, 0, 1) && within(header.elements, 1, 4 * max_element_count) &&
+         within(header.is_sampled, 0, 1) && within(header.elements, 1, max_total_element_count) &&
          within(header.nodes, 1, header.elements * (n + 1) * (n + 1) * (n + 1));
 }
 

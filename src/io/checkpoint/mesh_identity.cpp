@@ -22,15 +22,7 @@ constexpr int points_per_shape = values_per_shape / 3;
 
 /// Covers, for every part of every element, which part is its first copy.
 std::uint64_t checksum_of_links(const Connectivity& connectivity, const ElementPlaces& elements) {
-  const auto name_of = [&](std::int32_t index) {
-    return elements.places[index / parts_per_element] * parts_per_element +
-           index % parts_per_element;
-  };
-  std::vector<std::int64_t> firsts(connectivity.copies.size());
-  for (std::int32_t index = 0; index < std::ssize(firsts); ++index) firsts[index] = name_of(index);
-  connectivity.trade(name_of, [&](const RemoteCopy& copy, std::int64_t name) {
-    if (copy.position == 0) firsts[copy.first] = name;
-  });
+  const std::vector<std::int64_t> firsts = names_of_rows(connectivity, elements.places);
   std::uint64_t sum = 0;
   for (std::int64_t element = 0; element < connectivity.elements(); ++element) {
     std::array<std::int64_t, parts_per_element> links{};
@@ -48,7 +40,7 @@ bool is_sampled(const Space& space) {
   const bool here = std::ranges::any_of(space.mesh().nodal, [&](const NodalGeometry& nodal) {
     return !nodal.elements.empty() && std::ssize(nodal.nodes) == space.order() + 1;
   });
-  return sum_over_ranks(space.ranks(), here ? 1 : 0) > 0 || space.order() == 1;
+  return holds_anywhere(space.ranks(), here) || space.order() == 1;
 }
 
 /// Corners may differ by rounding, and the other points by `slack` times the element's size too.

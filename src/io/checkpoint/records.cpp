@@ -1,6 +1,5 @@
 #include "io/checkpoint/records.hpp"
 
-#include <numeric>
 #include <utility>
 
 #include <fmt/core.h>
@@ -17,40 +16,6 @@ namespace {
 
 constexpr std::int64_t value_bytes = sizeof(double);
 
-/// The sum of the sizes of all earlier elements. Each rank adds up one block of them.
-std::vector<std::int64_t> starts_of(const ElementPlaces& elements,
-                                    const std::vector<std::int64_t>& sizes) {
-  struct Entry {
-    std::int64_t place;  ///< In its block.
-    std::int64_t element;
-    std::int64_t value;  ///< The size on the way there, and the start on the way back.
-  };
-  const Communicator& ranks = elements.ranks;
-  const std::int64_t block = elements.total / ranks.size() + 1;
-  std::vector<std::vector<Entry>> entries(ranks.size());
-  for (std::int64_t element = 0; element < std::ssize(sizes); ++element) {
-    const std::int64_t place = elements.places[element];
-    entries[place / block].push_back({place % block, element, sizes[element]});
-  }
-  entries = all_to_all(ranks, entries);
-
-  std::vector<std::int64_t> before(block + 1);
-  for (const std::vector<Entry>& of_rank : entries) {
-    for (const Entry& entry : of_rank) before[entry.place + 1] = entry.value;
-  }
-  std::partial_sum(before.begin(), before.end(), before.begin());
-  const std::int64_t first = untyped::offsets_of(ranks, before.back())[ranks.rank()];
-  for (std::vector<Entry>& of_rank : entries) {
-    for (Entry& entry : of_rank) entry.value = first + before[entry.place];
-  }
-
-  std::vector<std::int64_t> starts(sizes.size());
-  for (const std::vector<Entry>& of_rank : all_to_all(ranks, entries)) {
-    for (const Entry& entry : of_rank) starts[entry.element] = entry.value;
-  }
-  return starts;
-}
-
 }  // namespace
 
 std::uint64_t sum_over_ranks(const Communicator& ranks, std::uint64_t own) {
@@ -60,7 +25,9 @@ std::uint64_t sum_over_ranks(const Communicator& ranks, std::uint64_t own) {
 }
 
 Records::Records(const ElementPlaces& elements, std::vector<std::int64_t> sizes)
-    : ranks_(elements.ranks), sizes_(std::move(sizes)), starts_(starts_of(elements, sizes_)) {}
+    : ranks_(elements.ranks),
+      sizes_(std::move(sizes)),
+      starts_(sums_before(ranks_, elements.places, sizes_)) {}
 
 std::uint64_t Records::write(AtomicFile& file, std::int64_t offset,
                              std::span<const double> values) const {

@@ -91,10 +91,10 @@ Header parse_header(const BinaryReader& file, Words words) {
   constexpr int most_parts = 999'999;
   Header header;
   read_element_size(file, words, header);
-  header.elements = words.next_integer("the number of elements", 0, max_element_count);
+  header.elements = words.next_integer("the number of elements", 0, max_total_element_count);
   header.total_elements =
       words.next_integer("the total number of elements", std::max(header.elements, std::int64_t{1}),
-                         max_element_count);
+                         max_total_element_count);
   // Nothing depends on these two, and Fortran writes stars for what does not fit.
   header.time = parse<double>(words.next()).value_or(0);
   if (!std::isfinite(header.time)) header.time = 0;

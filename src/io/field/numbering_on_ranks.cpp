@@ -7,18 +7,19 @@
 namespace lockstep::field {
 
 Numbering Numbering::of(const Space& space) {
+  using internal::holds_anywhere;
+  const Communicator& ranks = space.ranks();
   const Elements places = space.data().domain->places_in_order();
-  const Elements own_tags = nmsh_tags(space.mesh());
-  const Elements all_tags = internal::all_gather(space.ranks(), own_tags);
-  if (std::ssize(all_tags) != space.total_element_count()) return {places, places};
-
-  const Elements all_places = internal::all_gather(space.ranks(), places);
-  Elements tags(all_tags.size());
-  for (std::size_t k = 0; k < tags.size(); ++k) tags[all_places[k]] = all_tags[k];
-  const Elements ids = element_ids(std::move(tags), space.total_element_count());
-  Numbering numbering{places, places, std::ranges::is_sorted(ids)};
-  for (std::int64_t& id : numbering.ids) id = ids[id];
-  return numbering;
+  Elements ids = nmsh_tags(space.mesh());
+  if (holds_anywhere(ranks, ids.size() != places.size())) return {places, places};
+  for (std::int64_t& id : ids) --id;
+  // They count only if they are the places in some order. With a repeat they add up to less.
+  std::int64_t excess = 0;
+  for (std::size_t k = 0; k < ids.size(); ++k) excess += ids[k] - places[k];
+  internal::all_reduce(ranks, {&excess, 1}, internal::Reduction::sum);
+  const Elements lower = internal::sums_before(ranks, ids, Elements(ids.size(), 1));
+  if (holds_anywhere(ranks, lower != ids) || excess != 0) return {places, places};
+  return {ids, places, !holds_anywhere(ranks, ids != places)};
 }
 
 }  // namespace lockstep::field

@@ -108,9 +108,9 @@ bool are_curved_alike(const Mesh& mesh, Bulges& bulges, const PeriodicPair& pair
   return agree(1) || (motions == Motions::also_mirrors && agree(-1));
 }
 
-/// Returns how many faces got the sphere of their other copy.
-std::int64_t share_sphere_faces(Mesh& mesh, const Incidence& incidence) {
-  if (mesh.sphere_faces.empty()) return 0;
+/// Returns the elements whose faces got the sphere of their other copy.
+std::vector<std::int32_t> share_sphere_faces(Mesh& mesh, const Incidence& incidence) {
+  if (mesh.sphere_faces.empty()) return {};
   const auto first_copy = [&](std::int32_t element, int face) {
     const PartLink first = incidence.star(element).first_face(face);
     return ElementFace{first.element, face_of_part(first.part)};
@@ -120,6 +120,7 @@ std::int64_t share_sphere_faces(Mesh& mesh, const Incidence& incidence) {
     spheres.try_emplace(first_copy(sphere.element, sphere.face), sphere);
   }
   std::vector<SphereFace> all;
+  std::vector<std::int32_t> changed;
   for (std::int32_t element = 0; element < mesh.element_count(); ++element) {
     const auto own = records_of(mesh.sphere_faces, element);
     for (int face = 0; face < 6; ++face) {
@@ -128,11 +129,12 @@ std::int64_t share_sphere_faces(Mesh& mesh, const Incidence& incidence) {
       } else if (const auto other = spheres.find(first_copy(element, face));
                  other != spheres.end()) {
         all.push_back({element, face, other->second.centre, other->second.radius});
+        changed.push_back(element);
       }
     }
   }
-  std::swap(mesh.sphere_faces, all);
-  return std::ssize(mesh.sphere_faces) - std::ssize(all);
+  mesh.sphere_faces = std::move(all);
+  return changed;
 }
 
 /// One element's copy of an edge.
@@ -180,6 +182,7 @@ CurvedEdge curve_for(const Mesh& mesh, Bulges& bulges, EdgeCopy given, EdgeCopy 
 
 /// The curves that straight copies of curved edges lack.
 std::vector<CurvedEdge> missing_curves(const Mesh& mesh, const Incidence& incidence) {
+  if (mesh.curved_edges.empty() && mesh.sphere_faces.empty()) return {};
   constexpr double of_edge = 1e-3;
   Bulges bulges(mesh);
   const auto bulge_of = [&](EdgeCopy copy) { return bulges.of(copy.element, copy.from, copy.to); };
@@ -219,13 +222,14 @@ std::vector<CurvedEdge> missing_curves(const Mesh& mesh, const Incidence& incide
 }  // namespace
 
 void close_cracks(Mesh& mesh, const Incidence& incidence) {
-  if (mesh.curved_edges.empty() && mesh.sphere_faces.empty()) return;
-  const std::int64_t spheres = share_sphere_faces(mesh, incidence);
+  std::vector<std::int32_t> changed = share_sphere_faces(mesh, incidence);
   std::vector<CurvedEdge> curves = missing_curves(mesh, incidence);
-  if (spheres == 0 && curves.empty()) return;
+  for (const CurvedEdge& curve : curves) changed.push_back(curve.element);
+  const std::int64_t copied = tally(mesh, changed).count;
+  if (copied == 0) return;
   mesh.notes.push_back(
       fmt::format("copied {} to neighbours that left the same edge or face straight",
-                  counted(spheres + std::ssize(curves), "curve")));
+                  counted(copied, "curve")));
   // A new curve replaces the record of a straight edge.
   curves.insert(curves.end(), mesh.curved_edges.begin(), mesh.curved_edges.end());
   const auto edge_of = [](const CurvedEdge& edge) {

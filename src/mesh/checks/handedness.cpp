@@ -125,16 +125,15 @@ void repair_left_handed_elements(Mesh& mesh, const std::vector<bool>& is_left,
   for (std::int32_t element = 0; element < mesh.element_count(); ++element) {
     if (is_left[element]) left.push_back(element);
   }
-  if (left.empty()) return;
-  const bool all = std::ssize(left) == mesh.element_count();
-  if (!all) refuse_folds(mesh, is_left, about_folds);
+  const Tally all = tally(mesh, left);
+  if (all.count == 0) return;
+  if (all.count < total_element_count(mesh)) refuse_folds(mesh, is_left, about_folds);
 
   mirror_geometry(mesh, is_left);
   mirror_faces(mesh, is_left);
-  mesh.notes.push_back(
-      fmt::format("repaired {} of {} by reversing r, starting with {}; labels stay",
-                  counted(std::ssize(left), "left-handed element"), mesh.element_count(),
-                  element_name(mesh, left.front())));
+  mesh.notes.push_back(fmt::format(
+      "repaired {} of {} by reversing r, starting with {}; labels stay",
+      counted(all.count, "left-handed element"), total_element_count(mesh), all.first_name));
   const std::vector<std::int32_t> before = std::exchange(mesh.mirrored_elements, {});
   std::set_symmetric_difference(before.begin(), before.end(), left.begin(), left.end(),
                                 std::back_inserter(mesh.mirrored_elements));

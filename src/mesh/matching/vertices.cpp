@@ -1,3 +1,5 @@
+#include "mesh/matching/vertices.hpp"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -15,11 +17,7 @@ namespace {
 
 double corner_tolerance(const Mesh& mesh, std::int64_t element, int corner) {
   const auto& corners = mesh.corners[element];
-  const auto squared = [&](int bit) {
-    const Point edge = minus(corners[corner], corners[corner ^ bit]);
-    return inner(edge, edge);
-  };
-  const double shortest = std::sqrt(std::min({squared(1), squared(2), squared(4)}));
+  const double shortest = shortest_edge_at(corners, corner);
   if (shortest == 0 || !std::isfinite(shortest)) {
     refuse(mesh, "{} has an edge of length {} at {}; remesh without collapsed elements",
            element_name(mesh, element), shortest, describe(corners[corner]));
@@ -142,6 +140,16 @@ class VertexGrids {
   std::vector<double> cell_sizes_;
 };
 
+}  // namespace
+
+double shortest_edge_at(const Corners& corners, int corner) {
+  const auto squared = [&](int bit) {
+    const Point edge = minus(corners[corner], corners[corner ^ bit]);
+    return inner(edge, edge);
+  };
+  return std::sqrt(std::min({squared(1), squared(2), squared(4)}));
+}
+
 void match_close_corners(Mesh& mesh) {
   constexpr std::int64_t batch = 16;
   VertexGrids grids(mesh.element_count());
@@ -161,8 +169,6 @@ void match_close_corners(Mesh& mesh) {
     }
   }
 }
-
-}  // namespace
 
 void match_vertices(Mesh& mesh) {
   const StrictFloatMode mode;

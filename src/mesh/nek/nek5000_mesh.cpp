@@ -19,6 +19,8 @@ double without_stray_bits(double value) {
   return value - whole <= 0x1p-20 * whole ? whole : value;
 }
 
+bool is_inner(const SideRecord& boundary) { return boundary.code == "E" || boundary.code.empty(); }
+
 std::vector<ElementFace> without(std::vector<ElementFace> faces, std::vector<ElementFace> others) {
   sort_unique(faces);
   sort_unique(others);
@@ -44,7 +46,10 @@ int check_whole(const BinaryReader& file, double value, std::int64_t lowest, std
   return static_cast<int>(value);
 }
 
-Nek5000Mesh::Nek5000Mesh(const BinaryReader& file, FileLinks links) : file_(file), links_(links) {
+Nek5000Mesh::Nek5000Mesh(const BinaryReader& file, FileLinks links,
+                         std::shared_ptr<const MeshShare> share)
+    : file_(file), links_(links) {
+  mesh_.share = std::move(share);
   mesh_.name = file.name();
 }
 
@@ -74,13 +79,13 @@ void Nek5000Mesh::add_curve(const SideRecord& record) {
     file_.fail(fmt::format(
         "element {} has a curve of type '{}'; give it midside points ('m'), arcs ('C') or, in "
         "3-D, sphere faces ('s')",
-        element + 1, record.code));
+        shown_number(mesh_, element), record.code));
   }
 }
 
 void Nek5000Mesh::add_boundary(BoundaryBlock block, const SideRecord& record) {
   const ElementFace face{to_element(record.element), to_face(record.side)};
-  if (record.code == "E" || record.code.empty()) return;
+  if (is_inner(record)) return;
   constexpr int highest_id = std::numeric_limits<int>::max();
   const std::string label =
       record.code == "EXO" || record.code == "MSH"
@@ -96,7 +101,7 @@ void Nek5000Mesh::add_boundary(BoundaryBlock block, const SideRecord& record) {
         "the mesh is axisymmetric, as element {} has a face on the axis (code A), but 2-D meshes "
         "are solved as planar; revolve it into a 3-D mesh, or give those faces another code and "
         "multiply the diffusivity, reaction, source and fluxes by y",
-        face.element + 1));
+        shown_number(mesh_, face.element)));
   } else {
     records_.add_label(face, label);
   }
@@ -113,7 +118,20 @@ void Nek5000Mesh::add_periodic(ElementFace face, const SideRecord& record) {
   }
   const int partner = check_whole(file_, without_stray_bits(record.values[0]), 1, element_count_,
                                   "element number of the periodic partner");
-  records_.add_periodic(face, {partner - 1, to_face(record.values[1])});
+  records_.add_periodic(face, {element_with_number(mesh_, partner - 1), to_face(record.values[1])});
+}
+
+void Nek5000Mesh::list_faces(const SideRecord& boundary,
+                             std::vector<MeshScan::NamedFace>& faces) const {
+  const MeshScan::NamedFace face{id_in(boundary), to_face(boundary.side)};
+  if (is_inner(boundary)) return;
+  faces.push_back(face);
+  if (boundary.code != "P") return;
+  try {
+    faces.push_back({to_number(boundary.values[0]) + 1, to_face(boundary.values[1])});
+  } catch (const InputError&) {
+    return;  // Whether that matters shows when the face is read, which every rank does.
+  }
 }
 
 void Nek5000Mesh::drop_other_block(std::string_view problem) {
@@ -139,10 +157,7 @@ void Nek5000Mesh::add_other_labels() {
   for (const Label& label : mesh_.labels) sort_unique(main_labels[label.name] = label.faces);
   std::vector<Label> added;
   for (Label& label : in_label_order(std::move(other_labels_))) {
-    for (ElementFace& face : label.faces) {
-      const bool is_mirrored = std::ranges::binary_search(mesh_.mirrored_elements, face.element);
-      if (is_mirrored && face.face < 2) face.face ^= 1;
-    }
+    for (ElementFace& face : label.faces) face = unmirrored(mesh_, face);
     sort_unique(label.faces);
     if (const auto namesake = main_labels.find(label.name); namesake != main_labels.end()) {
       if (namesake->second == label.faces) continue;
@@ -164,8 +179,8 @@ void Nek5000Mesh::add_regions() {
   const auto add = [&](const char* name, std::int64_t first, std::int64_t end) {
     if (first == end) return;
     Region& region = mesh_.regions.emplace_back(Region{name, {}, {}});
-    region.elements.resize(end - first);
-    std::iota(region.elements.begin(), region.elements.end(), static_cast<std::int32_t>(first));
+    region.elements.resize(element_with_number(mesh_, end) - element_with_number(mesh_, first));
+    std::iota(region.elements.begin(), region.elements.end(), element_with_number(mesh_, first));
   };
   add("fluid", 0, fluid_count_);
   add("solid", fluid_count_, element_count_);
@@ -183,7 +198,7 @@ Mesh Nek5000Mesh::finish() {
   return std::move(mesh_);
 }
 
-std::int32_t Nek5000Mesh::to_element(double value) const {
+std::int32_t Nek5000Mesh::to_number(double value) const {
   return check_whole(file_, without_stray_bits(value), 1, element_count_, "element number") - 1;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "mesh/nek/records.hpp"
+#include "mesh/scan.hpp"
 
 namespace lockstep {
 
@@ -28,7 +29,8 @@ int check_whole(const BinaryReader& file, double value, std::int64_t lowest, std
 /// Takes a file's contents in their order. Refusals name the place that `file` has reached.
 class Nek5000Mesh {
  public:
-  Nek5000Mesh(const BinaryReader& file, FileLinks links);
+  Nek5000Mesh(const BinaryReader& file, FileLinks links,
+              std::shared_ptr<const MeshShare> share = {});
 
   void set_header(std::int64_t elements, std::int64_t dimension, std::int64_t fluid_elements);
   int dimension() const { return mesh_.dimension; }
@@ -47,11 +49,20 @@ class Nek5000Mesh {
 
   Mesh finish();
 
+  // For a scan, in place of those. They throw for an element or face that cannot exist.
+
+  std::int64_t id_in(const SideRecord& record) const { return to_number(record.element) + 1; }
+  void list_faces(const SideRecord& boundary, std::vector<MeshScan::NamedFace>& faces) const;
+  const Mesh& unfinished() const { return mesh_; }
+
  private:
   void add_periodic(ElementFace face, const SideRecord& record);
   void add_other_labels();
   void add_regions();
-  std::int32_t to_element(double value) const;
+  std::int32_t to_number(double value) const;
+  std::int32_t to_element(double value) const {
+    return element_with_number(mesh_, to_number(value));
+  }
   int to_face(double value) const;
   const char* other_field() const { return has_solids() ? "fluid" : "temperature"; }
 

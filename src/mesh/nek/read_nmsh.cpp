@@ -5,6 +5,7 @@
 #include "mesh/matching/touching_faces.hpp"
 #include "mesh/nek/nmsh_layout.hpp"
 #include "mesh/nek/records.hpp"
+#include "mesh/refuse.hpp"
 
 namespace lockstep {
 namespace {
@@ -45,50 +46,102 @@ Header read_header(BinaryReader& file) {
 
 class NmshReader {
  public:
-  explicit NmshReader(const std::filesystem::path& path) : file_(path) {
+  NmshReader(const std::filesystem::path& path, const MeshPart& part) : file_(path) {
     mesh_.name = path.string();
+    mesh_.share = part.share;
+    if (part.share) file_.keep_to(part.records);
   }
 
   /// Bytes after the curves are what is left of an older, longer file.
   Mesh read(FileLinks links) {
-    const Header header = read_header(file_);
-    check_mesh_header(file_, header.elements, header.dimension);
-    read_elements(static_cast<int>(header.elements), static_cast<int>(header.dimension));
-    for (int left = begin_records("zones", zone_bytes); left > 0; --left) read_zone();
-    for (int left = begin_records("curves", curve_bytes); left > 0; --left) read_curve();
+    const std::int64_t count = begin_elements();
+    if (!mesh_.share) check_fits_one_process(mesh_, count);
+    element_ids_ = IdTable(file_.records_to_visit());
+    file_.for_each_record([&](std::int64_t number) {
+      const int id = read_integer();
+      if (element_ids_.insert(id) != mesh_.element_count()) {
+        file_.fail(fmt::format("two elements have the id {}", id));
+      }
+      read_element(id, number);
+    });
+    end_elements();
+    begin_records("zones", zone_bytes);
+    file_.for_each_record([&](std::int64_t /*index*/) { read_zone(); });
+    begin_records("curves", curve_bytes);
+    file_.for_each_record([&](std::int64_t /*index*/) { read_curve(); });
     records_.finish(links);
     note_thin_walls(mesh_, find_touching_faces(mesh_, outer_faces(mesh_)));
     return std::move(mesh_);
   }
 
+  void scan(MeshScan& found) {
+    const auto note_record = [&] {
+      found.add(file_.record(), {});
+      return *(found.records.back().id = read_integer());
+    };
+    const auto note_face = [&](std::int64_t id, int face) {
+      if (face >= 1 && face <= 6) found.faces.push_back({id, face - 1});
+    };
+    file_.keep_to_run(found.run, found.runs);
+    found.total = begin_elements();
+    found.has_ids = true;
+    file_.for_each_record([&](std::int64_t number) { read_element(note_record(), number); });
+    begin_records("zones", zone_bytes);
+    file_.for_each_record([&](std::int64_t /*index*/) {
+      const std::int64_t id = note_record();
+      note_face(id, read_integer());
+      const int partner = read_integer();
+      const int partner_face = read_integer();
+      file_.skip(sizeof(QuadIds));
+      if (read_integer() == periodic_zone) note_face(partner, partner_face);
+    });
+    begin_records("curves", curve_bytes);
+    file_.for_each_record([&](std::int64_t /*index*/) { note_record(); });
+
+    const auto file_ids = std::exchange(mesh_.vertices, {});
+    if (mesh_.dimension == 2) make_layer(mesh_);
+    mesh_.vertices = file_ids;
+    found.elements = std::move(mesh_);
+  }
+
  private:
-  void read_elements(int count, int dimension) {
-    file_.begin_section("elements", count, element_bytes(dimension));
-    mesh_.corners.resize(count);
-    mesh_.vertices.resize(count);
-    element_ids_ = IdTable(count);
-    std::vector<std::int64_t> tags(count);
-    for (int element = 0; element < count; ++element) {
-      const int id = read_integer();
-      if (element_ids_.insert(id) != element) {
-        file_.fail(fmt::format("two elements have the id {}", id));
-      }
-      tags[element] = id;
-      if (id != element + 1) mesh_.tags_are_ids = true;
-      for (const int corner : std::span(corner_from_file).first(1 << dimension)) {
-        mesh_.vertices[element][corner] = read_integer();
-        for (double& coordinate : mesh_.corners[element][corner]) {
-          coordinate = check_coordinate(file_, file_.read<double>(), element);
-        }
+  std::int64_t begin_elements() {
+    const Header header = read_header(file_);
+    check_mesh_header(file_, header.elements, header.dimension);
+    mesh_.dimension = static_cast<int>(header.dimension);
+    file_.begin_section("elements", header.elements, element_bytes(mesh_.dimension));
+    mesh_.corners.reserve(std::min(file_.records_to_visit(), max_element_count));
+    mesh_.vertices.reserve(mesh_.corners.capacity());
+    return header.elements;
+  }
+
+  void read_element(std::int64_t id, std::int64_t number) {
+    mesh_.element_tags.push_back(id);
+    Corners& corners = mesh_.corners.emplace_back();
+    std::array<std::int32_t, 8>& vertices = mesh_.vertices.emplace_back();
+    for (const int corner : std::span(corner_from_file).first(1 << mesh_.dimension)) {
+      vertices[corner] = read_integer();
+      for (double& coordinate : corners[corner]) {
+        coordinate = check_coordinate(file_, file_.read<double>(), number);
       }
     }
-    if (mesh_.tags_are_ids) mesh_.element_tags = std::move(tags);
+  }
+
+  void end_elements() {
+    std::vector<std::int32_t> displaced;
+    for (std::int32_t element = 0; element < mesh_.element_count(); ++element) {
+      if (mesh_.element_tags[element] != number_in_whole(mesh_, element) + 1)
+        displaced.push_back(element);
+    }
+    mesh_.tags_are_ids = tally(mesh_, displaced).count > 0;
+    if (!mesh_.tags_are_ids) mesh_.element_tags = std::vector<std::int64_t>();
     // A loop of its own lets the table's scattered reads overlap.
-    IdTable vertex_ids(8 * std::int64_t{count});
+    IdTable vertex_ids(8 * mesh_.element_count());
     for (auto& ids : mesh_.vertices) {
-      for (std::int32_t& id : std::span(ids).first(1 << dimension)) id = vertex_ids.insert(id);
+      for (std::int32_t& id : std::span(ids).first(1 << mesh_.dimension))
+        id = vertex_ids.insert(id);
     }
-    if (dimension == 2) make_layer(mesh_);
+    if (mesh_.dimension == 2) make_layer(mesh_);
   }
 
   /// A quadrilateral's side has two ids, which serve for the layer's top as well.
@@ -117,7 +170,8 @@ class NmshReader {
     } else if (const char* name = old_zone_name(type)) {
       records_.add_label(face, name);
     } else {
-      file_.fail(fmt::format("element {} has a zone of the unknown type {}", element + 1, type));
+      file_.fail(fmt::format("element {} has a zone of the unknown type {}",
+                             shown_number(mesh_, element), type));
     }
   }
 
@@ -139,17 +193,16 @@ class NmshReader {
         file_.fail(fmt::format(
             "element {} has a curve of type {}, and only arcs (3) and midside points (4) are "
             "supported",
-            element + 1, type));
+            shown_number(mesh_, element), type));
       }
     }
   }
 
-  int begin_records(const std::string& section, int record_bytes) {
+  void begin_records(const std::string& section, int record_bytes) {
     file_.begin_section("size of the " + section, 1, 4);
     const int count = read_integer();
     if (count < 0) file_.fail(fmt::format("the count is {}", count));
     file_.begin_section(section, count, record_bytes);
-    return count;
   }
 
   std::int32_t read_integer() { return file_.read<std::int32_t>(); }
@@ -187,8 +240,12 @@ bool nmsh::is_plausible(BinaryReader& file) {
   return std::int64_t{file.read<std::uint32_t>()} * zone_bytes + 4 <= file.remaining();
 }
 
-Mesh mesh_from_nmsh(const std::filesystem::path& path, FileLinks links) {
-  return make_mesh(path.string(), [&] { return NmshReader(path).read(links); });
+Mesh mesh_from_nmsh(const std::filesystem::path& path, FileLinks links, const MeshPart& part) {
+  return make_mesh(path.string(), [&] { return NmshReader(path, part).read(links); });
+}
+
+void scan_nmsh(const std::filesystem::path& path, MeshScan& scan) {
+  NmshReader(path, {}).scan(scan);
 }
 
 }  // namespace lockstep

@@ -10,6 +10,7 @@
 #include <lockstep/error.hpp>
 
 #include "mesh/nek/nek5000_mesh.hpp"
+#include "mesh/refuse.hpp"
 
 namespace lockstep {
 namespace {
@@ -19,20 +20,34 @@ constexpr int record_words = 8;
 
 class Re2Reader {
  public:
-  Re2Reader(const std::filesystem::path& path, FileLinks links)
-      : file_(path), mesh_(file_, links) {}
+  Re2Reader(const std::filesystem::path& path, FileLinks links, const MeshPart& part)
+      : file_(path), mesh_(file_, links, part.share) {
+    if (part.share) file_.keep_to(part.records);
+  }
 
   Mesh read() {
-    read_header();
-    read_elements();
-    for (std::int64_t left = begin_records("curves"); left > 0; --left) {
-      mesh_.add_curve(read_record(1, false));
-    }
-    read_boundary_blocks();
+    read_sections();
     return mesh_.finish();
   }
 
+  void scan(MeshScan& found) {
+    scan_ = &found;
+    file_.keep_to_run(found.run, found.runs);
+    read_sections();
+    found.total = mesh_.element_count();
+    found.elements.dimension = mesh_.dimension();
+    found.elements.corners = std::move(mesh_.corners());
+  }
+
  private:
+  void read_sections() {
+    read_header();
+    read_elements();
+    begin_records("curves");
+    read_records(false, [&](const SideRecord& curve) { mesh_.add_curve(curve); });
+    read_boundary_blocks();
+  }
+
   void read_header() {
     file_.begin_section("header", 1, header_text_bytes + 4);
     const std::string text = file_.read_text(header_text_bytes);
@@ -65,15 +80,19 @@ class Re2Reader {
     const std::int64_t count = mesh_.element_count();
     const auto corners = std::span(corner_from_file).first(1 << dimension);
     file_.begin_section("elements", count, (1 + (dimension << dimension)) * word_bytes_);
-    mesh_.corners().resize(count);
-    for (std::int64_t element = 0; element < count; ++element) {
+    if (scan_ == nullptr && !mesh_.unfinished().share)
+      check_fits_one_process(mesh_.unfinished(), count);
+    mesh_.corners().reserve(file_.records_to_visit());
+    file_.for_each_record([&](std::int64_t number) {
+      if (scan_ != nullptr) scan_->add(file_.record(), number + 1);
       file_.skip(word_bytes_);  // The group number.
+      Corners& element = mesh_.corners().emplace_back();
       for (int axis = 0; axis < dimension; ++axis) {
         for (const int corner : corners) {
-          mesh_.corners()[element][corner][axis] = check_coordinate(file_, read_real(), element);
+          element[corner][axis] = check_coordinate(file_, read_real(), number);
         }
       }
-    }
+    });
     mesh_.end_elements();
   }
 
@@ -85,12 +104,14 @@ class Re2Reader {
                       : wanted;
     for (int block = 1; block <= certain || version_ < 4; ++block) {
       const std::string section = fmt::format("boundary block {}", block);
-      std::int64_t left = block <= certain ? begin_records(section) : begin_uncounted(section);
+      const std::int64_t left =
+          block <= certain ? begin_records(section) : begin_uncounted(section);
       if (block > certain && left == 0) return;
       if (block == std::min(wanted, certain)) {
-        for (; left > 0; --left) mesh_.add_boundary(BoundaryBlock::main, read_boundary_record());
+        read_records(
+            true, [&](const SideRecord& side) { mesh_.add_boundary(BoundaryBlock::main, side); });
       } else if (block <= 2) {
-        read_other_block(left);
+        read_other_block();
       } else {
         file_.skip(left * record_words * word_bytes_);
       }
@@ -98,22 +119,37 @@ class Re2Reader {
   }
 
   /// The mesh is whole without this block, which before version 4 may even be stale bytes.
-  void read_other_block(std::int64_t left) {
-    while (left-- > 0) {
-      const SideRecord record = read_boundary_record();
+  void read_other_block() {
+    bool is_dropped = false;
+    read_records(true, [&](const SideRecord& side) {
       try {
-        mesh_.add_boundary(BoundaryBlock::other, record);
+        if (!is_dropped) mesh_.add_boundary(BoundaryBlock::other, side);
       } catch (const InputError& error) {
         mesh_.drop_other_block(error.what());
-        file_.skip(left * record_words * word_bytes_);
-        return;
+        is_dropped = true;
       }
-    }
+    });
   }
 
-  SideRecord read_boundary_record() {
+  /// Of boundary conditions or of curves. A scan only notes whom they concern, until one is
+  /// damaged.
+  void read_records(bool of_boundary, const std::function<void(const SideRecord&)>& take) {
     // Single precision cannot hold every element number of a large mesh.
-    return read_record(3, version_ == 1 && mesh_.element_count() >= 1'000'000);
+    const bool starts_with_integer =
+        of_boundary && version_ == 1 && mesh_.element_count() >= 1'000'000;
+    bool is_damaged = false;
+    file_.for_each_record([&](std::int64_t /*index*/) {
+      if (is_damaged) return;
+      if (scan_ != nullptr) scan_->add(file_.record(), {});
+      const SideRecord record = read_record(of_boundary ? 3 : 1, starts_with_integer);
+      if (scan_ == nullptr) return take(record);
+      try {
+        if (of_boundary) mesh_.list_faces(record, scan_->faces);
+        scan_->records.back().id = mesh_.id_in(record);
+      } catch (const InputError&) {
+        is_damaged = true;
+      }
+    });
   }
 
   SideRecord read_record(int code_length, bool starts_with_integer) {
@@ -149,6 +185,7 @@ class Re2Reader {
 
   BinaryReader file_;
   Nek5000Mesh mesh_;
+  MeshScan* scan_ = nullptr;
   int version_ = 0;
   int word_bytes_ = 0;
   int stated_blocks_ = 0;
@@ -156,8 +193,12 @@ class Re2Reader {
 
 }  // namespace
 
-Mesh mesh_from_re2(const std::filesystem::path& path, FileLinks links) {
-  return make_mesh(path.string(), [&] { return Re2Reader(path, links).read(); });
+Mesh mesh_from_re2(const std::filesystem::path& path, FileLinks links, const MeshPart& part) {
+  return make_mesh(path.string(), [&] { return Re2Reader(path, links, part).read(); });
+}
+
+void scan_re2(const std::filesystem::path& path, MeshScan& scan) {
+  Re2Reader(path, FileLinks::dropped, {}).scan(scan);
 }
 
 }  // namespace lockstep

@@ -55,9 +55,9 @@ void check_mesh_header(const BinaryReader& file, std::int64_t elements, std::int
   if (dimension != 2 && dimension != 3) {
     file.fail(fmt::format("the dimension is {}, not 2 or 3", dimension));
   }
-  if (elements < 1 || elements > max_element_count) {
+  if (elements < 1 || elements > max_total_element_count) {
     file.fail(fmt::format("the header claims {} elements, but a mesh has 1 to {}", elements,
-                          max_element_count));
+                          max_total_element_count));
   }
 }
 
@@ -83,7 +83,7 @@ void NekRecords::add_midside(std::int32_t element, int edge, Point midpoint) {
   CurvedEdge curve = numbered_edge(element, edge);
   if (mesh_.dimension == 2) midpoint[2] = edge <= 4 ? 0 : 1;
   for (int axis = 0; axis < 3; ++axis) {
-    curve.midpoint[axis] = check_coordinate(file_, midpoint[axis], element);
+    curve.midpoint[axis] = check_coordinate(file_, midpoint[axis], number_in_whole(mesh_, element));
   }
   mesh_.curved_edges.push_back(curve);
   if (mesh_.dimension == 2 && edge <= 4) add_midside(element, edge + 4, midpoint);
@@ -91,7 +91,7 @@ void NekRecords::add_midside(std::int32_t element, int edge, Point midpoint) {
 
 void NekRecords::add_arc(std::int32_t element, int edge, double radius) {
   if (edge > 8) {
-    ++upright_arcs_;
+    upright_arcs_.push_back(element);
     return;
   }
   CurvedEdge curve = numbered_edge(element, edge);
@@ -103,7 +103,7 @@ void NekRecords::add_arc(std::int32_t element, int edge, double radius) {
   if (!is_usable_coordinate(radius) || chord == 0 || 2 * std::abs(radius) <= chord) {
     file_.fail(fmt::format(
         "no arc of radius {:g} fits edge {} of element {}, whose ends are {:g} apart in x and y",
-        radius, edge, element + 1, chord));
+        radius, edge, shown_number(mesh_, element), chord));
   }
   mesh_.curved_edges.push_back(curve);
   if (mesh_.dimension == 2 && edge <= 4) add_arc(element, edge + 4, radius);
@@ -115,7 +115,7 @@ void NekRecords::add_sphere(const SphereFace& sphere) {
     if (std::abs(reach / sphere.radius - 1) < 0.01) continue;
     file_.fail(fmt::format(
         "element {} has a sphere face of radius {:g}, but its corner {} is {:g} from the centre",
-        sphere.element + 1, sphere.radius, describe(corner), reach));
+        shown_number(mesh_, sphere.element), sphere.radius, describe(corner), reach));
   }
   mesh_.sphere_faces.push_back(sphere);
 }
@@ -170,9 +170,9 @@ void NekRecords::finish(FileLinks links) {
   keep_last(mesh_.sphere_faces,
             [](const SphereFace& sphere) { return std::pair(sphere.element, sphere.face); });
   move_corners_onto_spheres(mesh_);
-  if (upright_arcs_ > 0) {
-    mesh_.notes.push_back(fmt::format("ignored {} on edges 9 to 12, as Nek5000 and Neko do",
-                                      counted(upright_arcs_, "arc")));
+  if (const std::int64_t arcs = tally(mesh_, upright_arcs_).count; arcs > 0) {
+    mesh_.notes.push_back(
+        fmt::format("ignored {} on edges 9 to 12, as Nek5000 and Neko do", counted(arcs, "arc")));
   }
 
   if (links == FileLinks::kept) pair_periodic_faces();

@@ -17,7 +17,7 @@ void check_mesh_header(const BinaryReader& file, std::int64_t elements, std::int
 
 [[noreturn]] void refuse_coordinate(const BinaryReader& file, double value, std::int64_t element);
 
-/// Returns the `value` just read, if it is usable.
+/// Returns the `value` just read, if it is usable. The element is one of the whole mesh.
 inline double check_coordinate(const BinaryReader& file, double value, std::int64_t element) {
   if (!is_usable_coordinate(value)) refuse_coordinate(file, value, element);
   return value;
@@ -64,7 +64,7 @@ class NekRecords {
   const BinaryReader& file_;
   FacesByLabel labels_;
   std::vector<PeriodicRecord> periodic_;
-  std::int64_t upright_arcs_ = 0;
+  std::vector<std::int32_t> upright_arcs_;  ///< Their elements.
 };
 
 }  // namespace lockstep

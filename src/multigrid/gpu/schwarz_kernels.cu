@@ -47,11 +47,51 @@ struct WeightedColumn {
   }
 };
 
+/// Takes columns to their modes along t, divides, and takes them back. A mode's vector serves both
+/// ways, as loading it costs more than using it.
+template <int n, int count>
+LOCKSTEP_DEVICE void solve_columns(const LocalProblem& problem, const LineModes& t,
+                                   const double (&eigenvalues)[count], double (*values)[n]) {
+  double sums[count][n] = {};
+  const auto add_mode = [&](int mode) {
+    double vector[n];
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < n; ++k) {
+      if constexpr (n % 2 == 0) {
+        vector[k] = reinterpret_cast<const Pair*>(t.to_modes + mode * n)[k / 2].at[k % 2];
+      } else {
+        vector[k] = t.to_modes[mode * n + k];
+      }
+    }
+    const double along_t = load<double>(t.eigenvalues + mode);
+    LOCKSTEP_UNROLL
+    for (int column = 0; column < count; ++column) {
+      double amount = 0;
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < n; ++k) amount = mul_add(vector[k], values[column][k], amount);
+      amount = solve_mode(problem, eigenvalues[column], along_t, amount);
+      LOCKSTEP_UNROLL
+      for (int k = 0; k < n; ++k) sums[column][k] = mul_add(vector[k], amount, sums[column][k]);
+    }
+  };
+  if constexpr (n <= 4 || count > 1) {
+    LOCKSTEP_UNROLL
+    for (int mode = 0; mode < n; ++mode) add_mode(mode);
+  } else {
+    for (int mode = 0; mode < forget(n); ++mode) add_mode(mode);
+  }
+  LOCKSTEP_UNROLL
+  for (int point = 0; point < count * n; ++point) {
+    values[point / n][point % n] = sums[point / n][point % n];
+  }
+}
+
 /// Any order: each thread takes a whole line along each axis in turn, in shared memory.
 template <int n, class T>
 struct LinesKernel {
   static constexpr int elements_per_block = std::max(1, 128 / (n * n));
   static constexpr int max_threads = elements_per_block * n * n;
+  static constexpr int min_blocks = n == 4 ? 8 : 0;
   static constexpr int row = n | 1;  // An odd length spreads the lines along r over the banks.
   static constexpr int plane = row * n;
   static constexpr std::size_t shared_bytes = sizeof(double) * elements_per_block * plane * n;
@@ -84,12 +124,12 @@ struct LinesKernel {
     block::barrier();
     transform<row>(s.to_modes, along_s);
     block::barrier();
-    transform<plane>(t.to_modes, along_t);
-    const double eigenvalue = column_eigenvalue(problem, r.eigenvalues[a], s.eigenvalues[b]);
-    for (int k = 0; k < n; ++k) {
-      along_t[plane * k] = solve_mode(problem, eigenvalue, t.eigenvalues[k], along_t[plane * k]);
-    }
-    transform<plane>(t.to_points, along_t);
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < n; ++k) values[k] = along_t[plane * k];
+    solve_columns(problem, t, {column_eigenvalue(problem, r.eigenvalues[a], s.eigenvalues[b])},
+                  &values);
+    LOCKSTEP_UNROLL
+    for (int k = 0; k < n; ++k) along_t[plane * k] = values[k];
     block::barrier();
     transform<1>(r.to_points, along_r);
     block::barrier();
@@ -143,19 +183,11 @@ struct TensorCoresKernel {
       WeightedColumn<n, T>(job, element, lane.i(which), lane.g).read(values[which]);
     }
     transform_planes(r.to_modes, s.to_modes, values);
-    transform_columns(t.to_modes, values);
-    LOCKSTEP_UNROLL
-    for (int which = 0; which < 2; ++which) {
-      const double eigenvalue =
-          column_eigenvalue(problem, load<double>(r.eigenvalues + lane.i(which)),
-                            load<double>(s.eigenvalues + lane.g));
-      LOCKSTEP_UNROLL
-      for (int k = 0; k < n; ++k) {
-        values[which][k] =
-            solve_mode(problem, eigenvalue, load<double>(t.eigenvalues + k), values[which][k]);
-      }
-    }
-    transform_columns(t.to_points, values);
+    const auto eigenvalue_of = [&](int which) {
+      return column_eigenvalue(problem, load<double>(r.eigenvalues + lane.i(which)),
+                               load<double>(s.eigenvalues + lane.g));
+    };
+    solve_columns(problem, t, {eigenvalue_of(0), eigenvalue_of(1)}, values);
     lane::barrier<lane::full>();
     transform_planes(r.to_points, s.to_points, values);
     LOCKSTEP_UNROLL
@@ -186,23 +218,6 @@ struct TensorCoresKernel {
       values[0][k] = sums.at[0];
       values[1][k] = sums.at[1];
     }
-  }
-
-  LOCKSTEP_DEVICE static void transform_columns(const double* matrix, double (&values)[2][n]) {
-    double sums[2][n] = {};
-    LOCKSTEP_UNROLL
-    for (int entry = 0; entry < n * n; entry += 2) {
-      const Pair pair = *reinterpret_cast<const Pair*>(matrix + entry);
-      LOCKSTEP_UNROLL
-      for (int which = 0; which < 2; ++which) {
-        double& sum = sums[which][entry / n];
-        sum = mul_add(pair.at[0], values[which][entry % n], sum);
-        sum = mul_add(pair.at[1], values[which][entry % n + 1], sum);
-      }
-    }
-    LOCKSTEP_UNROLL
-    for (int point = 0; point < 2 * n; ++point)
-      values[point / n][point % n] = sums[point / n][point % n];
   }
 };
 

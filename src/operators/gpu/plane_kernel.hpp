@@ -7,8 +7,7 @@
 
 #include <lockstep/coop.hpp>
 
-#include "operators/form.hpp"
-#include "space/column_parts.hpp"
+#include "operators/gpu/element_arguments.hpp"
 
 namespace lockstep::internal::gpu {
 
@@ -60,12 +59,31 @@ struct AnyLayoutArguments {
 template <int fixed_side, class F>
 struct PlaneKernel : AnyLayoutArguments<fixed_side, F> {
   using Base = AnyLayoutArguments<fixed_side, F>;
-  using Base::Base;
   using Base::chain;
   using Base::most_side;
   using Base::n;
 
   static constexpr int max_threads = most_side * most_side;
+  static constexpr int min_blocks = fixed_side != default_side           ? 0
+                                    : F::gradients == 3                  ? 6
+                                    : F::gradients == 1 || F::gives_flux ? 8
+                                                                         : 0;
+
+  /// All threads want the same entry of the matrix along t, which constant memory gives for free.
+  double along_t[fixed_side > 0 ? fixed_side* fixed_side : 1] = {};
+
+  explicit PlaneKernel(const FormJob<F>& job) : Base(job) {
+    if constexpr (fixed_side > 0) std::ranges::copy(job.bases[2]->derivative, along_t);
+  }
+
+  LOCKSTEP_DEVICE double chain_along_t(int first, int stride, const double* column,
+                                       double sum = 0) const {
+    const double* matrix = fixed_side > 0 ? along_t : this->tables.derivative[2];
+    LOCKSTEP_UNROLL
+    for (int l = 0; l < n(); ++l) sum = mul_add(matrix[first + l * stride], column[l], sum);
+    return sum;
+  }
+
   int threads() const { return n() * n(); }
   /// A plane of each differentiated input, and two of the flux.
   std::size_t shared_bytes() const { return sizeof(double) * (F::gradients + 2) * threads(); }
@@ -107,7 +125,7 @@ struct PlaneKernel : AnyLayoutArguments<fixed_side, F> {
         const double* own = planes + input * area;
         site.gradient[input] = {{chain(n(), d[0] + i * n(), 1, own + j * n(), 1),
                                  chain(n(), d[1] + j * n(), 1, own + i, n()),
-                                 chain(n(), d[2] + k * n(), 1, u[input], 1)}};
+                                 chain_along_t(k * n(), 1, u[input])}};
       }
       LOCKSTEP_UNROLL
       for (int input = 0; input != F::values; ++input) {
@@ -133,7 +151,7 @@ struct PlaneKernel : AnyLayoutArguments<fixed_side, F> {
       double energy = 0;
       LOCKSTEP_UNROLL
       for (int k = 0; k < n(); ++k) {
-        double sum = chain(n(), d[2] + k, n(), flux_t, 1, sums[k]);
+        double sum = chain_along_t(k, n(), flux_t, sums[k]);
         if constexpr (is_second_order<F>) {
           const KPlane plane = plane_at<F>(this->tables, n(), k);
           if (this->form.reacts())

@@ -154,7 +154,7 @@ def test_a_mistake_in_a_case_file_names_its_line(case, old, new, message):
         ({"dirichlet": {(): 0}}, ValueError, "a key of dirichlet names no label"),
         ({"neumann": {1: None}}, TypeError, r"neumann\[1\] must be a formula"),
         ({"backend": "gpu"}, ValueError, "unknown backend 'gpu'"),
-        ({"partition": "best"}, ValueError, "'best' is not one of metis"),
+        ({"partition": "best"}, ValueError, "'best' is not one of auto"),
         ({"transport": "post"}, ValueError, "unknown transport 'post'"),
         ({"output": "u.txt"}, ValueError, "must end in .vtu or .f00000"),
         ({"field": "none.f00000"}, ValueError, "none.f00000"),

@@ -131,6 +131,9 @@ def warn_of_new_notes(notes: Sequence[str], known: Sequence[str]) -> None:
 def make_space(
     mesh: Mesh | None, request: Request, ranks: Communicator
 ) -> tuple[_core.Space, _core.Inputs]:
+    if (shared := _core.space_in_shares(request, ranks)) is not None:
+        warn(shared.notes, MeshWarning)
+        return shared, _core.Inputs(request, None, ranks)
     native = _core.together(ranks, lambda: native_mesh(mesh, request))
     inputs = _core.Inputs(request, None if mesh is None else mesh._inputs, ranks)
     space = _core.space_on_mesh(native, request, inputs, ranks)

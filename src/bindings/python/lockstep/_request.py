@@ -63,7 +63,7 @@ class Request:
     map: Sequence[str] = ()
     only: str | None = None
     periodic: Sequence[str] = ()
-    partition: str = "metis"
+    partition: str = "auto"
     ranks_of_elements: Sequence[int] = ()
     output: Sequence[str] = ()
     source: Sequence[str] = ()

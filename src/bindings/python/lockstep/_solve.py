@@ -107,7 +107,7 @@ def solve(
         output: a .vtu or .f00000 file to write, or a list of them. Without convergence, older
             files stay, and the new ones get the prefix "unconverged-".
         comm: an mpi4py communicator, all of whose ranks make this call.
-        partition: "metis", "blocks", "random", or each element's rank ["metis"].
+        partition: "auto", "metis", "blocks", "random", or each element's rank ["auto"].
         transport: "auto", "mpi", "nvshmem" or "two-sided" ["auto"].
         timeout: the seconds for which a rank may stay silent [no limit].
         progress: called with a Progress now and then. It may raise to abandon the solve.

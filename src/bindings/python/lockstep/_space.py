@@ -17,7 +17,7 @@ from ._ranks import Comm, Communicator, ranks_of
 from ._request import Request
 from ._tables import Parameters, Tables
 
-Partition: TypeAlias = Literal["metis", "blocks", "random"] | Sequence[int] | Integers
+Partition: TypeAlias = Literal["auto", "metis", "blocks", "random"] | Sequence[int] | Integers
 
 
 class Space:
@@ -55,7 +55,7 @@ class Space:
         periodic: Links | None = None,
         parameters: Parameters | None = None,
         comm: Comm = None,
-        partition: Partition = "metis",
+        partition: Partition = "auto",
         threads: int = 0,
     ) -> None:
         ranks = ranks_of(comm)
