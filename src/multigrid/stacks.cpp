@@ -67,6 +67,7 @@ void name_faces(const Space::Data& space, int threads, std::vector<ThinElement>&
 /// on.
 std::vector<ThinElement> with_other_layers(const Connectivity& connectivity,
                                            const std::vector<ThinElement>& own) {
+  if (!holds_anywhere(connectivity.ranks, !own.empty())) return {};
   std::vector<bool> is_end(connectivity.copies.size());
   for (const ThinElement& one : own) {
     for (int end = 0; end < 2; ++end) {

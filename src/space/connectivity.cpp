@@ -206,8 +206,11 @@ void spread_least(const Connectivity& connectivity,
   for (std::int32_t index = 0; index < std::ssize(element_at); ++index) {
     if (!linked(index)) continue;
     std::int32_t& element = element_at[connectivity.copies[index].first];
-    if (element == none) element = index / parts_per_element;
-    pieces.join(element, index / parts_per_element);
+    if (element == none) {
+      element = index / parts_per_element;
+    } else {
+      pieces.join(element, index / parts_per_element);
+    }
   }
   const auto least = [&](std::int32_t element) -> std::int64_t& {
     return values[pieces.lowest(element)];

@@ -47,7 +47,7 @@ void ElementGeometry::locate(std::int64_t element) {
 
 void ElementGeometry::tangents_from_corners(std::int64_t element, Shape shape) {
   const TrilinearMap map = trilinear_map(mesh_, element);
-  const int n = basis_.n;
+  const int n = shape == Shape::affine ? 1 : basis_.n;
   const std::vector<double>& z = basis_.points;
   for (int x = 0; x < 3; ++x) {
     std::array<double, 8> c = map[x];
@@ -95,7 +95,8 @@ void ElementGeometry::measure(std::int64_t element, Shape shape) {
   } else {
     tangents_from_corners(element, shape);
   }
-  const int points = basis_.cube();
+  // All points of an affine element are like its first.
+  const int points = shape == Shape::affine ? 1 : basis_.cube();
   for (int axis = 0; axis < 3; ++axis) {
     const auto& first = tangent_[(axis + 1) % 3];
     const auto& second = tangent_[(axis + 2) % 3];
@@ -112,6 +113,13 @@ void ElementGeometry::measure(std::int64_t element, Shape shape) {
     jacobian[point] = tangent_[0][0][point] * cofactor[0][0][point] +
                       tangent_[0][1][point] * cofactor[0][1][point] +
                       tangent_[0][2][point] * cofactor[0][2][point];
+  }
+  if (shape != Shape::affine) return;
+  const auto spread = [](Cube& cube) { std::ranges::fill(cube, double{cube[0]}); };
+  spread(jacobian);
+  for (int axis = 0; axis < 3; ++axis) {
+    std::ranges::for_each(tangent_[axis], spread);
+    std::ranges::for_each(cofactor[axis], spread);
   }
 }
 

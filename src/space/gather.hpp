@@ -63,6 +63,11 @@ void for_each_surface_point(Side n, const Part* parts, Locate locate, Visit visi
 /// part's point (0, 0), as a pointer or an index.
 template <class Side, class Locate, class Visit>
 void for_each_point(Side n, const Part* parts, Locate locate, Visit visit) {
+  if (n == 3) {  // Each part is one point.
+#pragma GCC unroll 27
+    for (int part = 0; part < parts_per_element; ++part) visit(part, locate(parts[part]));
+    return;
+  }
   const int last = n - 1;
   auto place = locate(parts[interior_part]);
 #pragma GCC unroll 1
