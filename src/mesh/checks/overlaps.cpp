@@ -3,6 +3,7 @@
 #include "mesh/checks/overlaps.hpp"
 
 #include <optional>
+#include <utility>
 
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/mesh/geometry.hpp>
@@ -106,22 +107,14 @@ class Interior {
   BoundingBox slabs_;
 };
 
-struct Probe {
-  Point point;
-  ElementFace face;
-};
+using Probes = std::array<Point, 5>;
 
-/// Under each face's centre and corners.
-std::vector<Probe> probes_under(const Mesh& mesh, std::span<const ElementFace> boundary) {
-  std::vector<Probe> probes;
-  probes.reserve(5 * boundary.size());
-  for (const ElementFace& face : boundary) {
-    const double near_end = 1 - 2 * allowed_overlap(mesh, face.element);
-    const auto points = points_at(mesh, face.element, {-near_end, 0, near_end});
-    const std::array<Point, 9> under = on_face(std::span<const Point>(points), face.face);
-    for (const int p : {4, 0, 2, 6, 8}) probes.push_back({under[p], face});
-  }
-  return probes;
+/// Under a face's centre and corners.
+Probes probes_under(const Mesh& mesh, ElementFace face) {
+  const double near_end = 1 - 2 * allowed_overlap(mesh, face.element);
+  const auto points = points_at(mesh, face.element, {-near_end, 0, near_end});
+  const std::array<Point, 9> under = on_face(std::span<const Point>(points), face.face);
+  return {under[4], under[0], under[2], under[6], under[8]};
 }
 
 /// Neighbours may overlap by the tolerance with which they were joined.
@@ -144,19 +137,28 @@ double allowed_overlap(const Mesh& mesh, std::int64_t element) {
 
 void refuse_overlaps(const Mesh& mesh, std::span<const ElementFace> boundary) {
   const StrictFloatMode mode;
-  const std::vector<Probe> probes = probes_under(mesh, boundary);
+  std::vector<Probes> probes;
   std::vector<BoundingBox> places;
-  places.reserve(probes.size());
-  for (const Probe& probe : probes) places.push_back({probe.point, probe.point});
+  probes.reserve(boundary.size());
+  places.reserve(boundary.size());
+  for (const ElementFace& face : boundary) {
+    places.push_back(box_around(probes.emplace_back(probes_under(mesh, face))));
+  }
   const BoxTree tree(places);
 
   for (std::int64_t element = 0; element < mesh.element_count(); ++element) {
+    const BoundingBox box = box_around(mesh.corners[element]);
     std::optional<Interior> interior;
-    std::optional<std::int32_t> first;
-    tree.for_each_around(box_around(mesh.corners[element]), [&](std::int32_t index) {
-      if (are_neighbours(mesh, element, probes[index].face.element)) return;
-      if (!interior) interior.emplace(mesh, element);
-      if (interior->holds(probes[index].point)) first = std::min(first.value_or(index), index);
+    std::optional<std::pair<std::int32_t, Point>> first;
+    tree.for_each_around(box, [&](std::int32_t face) {
+      if (first && first->first < face) return;
+      if (are_neighbours(mesh, element, boundary[face].element)) return;
+      const auto inside = std::ranges::find_if(probes[face], [&](const Point& point) {
+        if (!holds(box, point)) return false;
+        if (!interior) interior.emplace(mesh, element);
+        return interior->holds(point);
+      });
+      if (inside != probes[face].end()) first.emplace(face, *inside);
     });
     if (!first) continue;
     refuse(
@@ -164,7 +166,7 @@ void refuse_overlaps(const Mesh& mesh, std::span<const ElementFace> boundary) {
         "elements overlap at {}: {} is an outer face, but lies inside {}. Two bodies overlap, or "
         "the two sides of an interface do not match; remesh so that they share whole faces, in "
         "Gmsh with BooleanFragments or Coherence",
-        describe(probes[*first].point), describe(mesh, probes[*first].face),
+        describe(first->second), describe(mesh, boundary[first->first]),
         element_name(mesh, element));
   }
 }

@@ -106,23 +106,32 @@ RecordStore::RecordStore(const Communicator& ranks, MeshScan& scan)
   std::ranges::stable_sort(kept_, {}, &Kept::number);
 }
 
-RecordStore::Excerpt RecordStore::fetch(std::span<const std::int32_t> numbers) const {
-  std::vector<std::vector<std::int32_t>> wanted(ranks_.size());
+std::vector<char> RecordStore::parcel_of(std::span<const std::int32_t> numbers) const {
+  std::vector<char> parcel;
+  auto next = kept_.begin();
   for (const std::int32_t number : numbers) {
-    wanted[run_with(number, total_, ranks_.size())].push_back(number);
-  }
-  wanted = all_to_all(ranks_, wanted);
-  Excerpt excerpt{std::vector<std::vector<char>>(ranks_.size()), {}};
-  for (int rank = 0; rank < ranks_.size(); ++rank) {
-    auto next = kept_.begin();
-    for (const std::int32_t number : wanted[rank]) {
-      next = std::ranges::lower_bound(next, kept_.end(), number, {}, &Kept::number);
-      for (; next != kept_.end() && next->number == number; ++next) {
-        pack_record(number, next->record, excerpt.parcels[rank]);
-      }
+    next = std::ranges::lower_bound(next, kept_.end(), number, {}, &Kept::number);
+    for (; next != kept_.end() && next->number == number; ++next) {
+      pack_record(number, next->record, parcel);
     }
   }
+  return parcel;
+}
+
+RecordStore::Excerpt RecordStore::fetch(std::span<const std::int32_t> numbers,
+                                        std::span<const std::int32_t> common) const {
+  std::vector<std::vector<std::int32_t>> wanted(ranks_.size());
+  for (const std::int32_t number : numbers) {
+    if (std::ranges::binary_search(common, number)) continue;
+    wanted[run_with(number, total_, ranks_.size())].push_back(number);
+  }
+  Excerpt excerpt;
+  for (const std::vector<std::int32_t>& asked : all_to_all(ranks_, wanted)) {
+    excerpt.parcels.push_back(parcel_of(asked));
+  }
   excerpt.parcels = all_to_all(ranks_, excerpt.parcels);
+  // A rank whose run lies on the surface would otherwise hold a copy of it for every other.
+  excerpt.parcels.push_back(all_gather(ranks_, parcel_of(common)));
   excerpt.parcels.push_back(damaged_);
   unpack_records(excerpt.parcels, [&](std::int64_t /*number*/, FileRecord record) {
     excerpt.records.push_back(record);

@@ -21,14 +21,17 @@ class RecordStore {
   /// Those that this rank's records label or link, by their numbers in the whole mesh.
   const std::vector<ElementFace>& faces() const { return faces_; }
 
-  /// What concerns these elements, ascending, and what is too damaged to tell.
-  Excerpt fetch(std::span<const std::int32_t> numbers) const;
+  /// What concerns these elements, ascending, and what is too damaged to tell. All ranks want the
+  /// `common` ones among them.
+  Excerpt fetch(std::span<const std::int32_t> numbers, std::span<const std::int32_t> common) const;
 
  private:
   struct Kept {
     std::int64_t number;
     FileRecord record;
   };
+
+  std::vector<char> parcel_of(std::span<const std::int32_t> numbers) const;
 
   Communicator ranks_;
   std::int64_t total_;

@@ -61,16 +61,26 @@ Tally add_up_tallies(const Communicator& ranks, const Tally& own, bool has_faile
   return all;
 }
 
+/// Of the whole mesh, ascending.
+struct Surface {
+  std::vector<ElementFace> faces;
+  std::vector<std::int32_t> skin;  ///< The elements that touch them.
+
+  Surface(const Communicator& ranks, const Neighbourhood& near,
+          const std::vector<ElementFace>& own_faces)
+      : faces(all_gather(ranks, own_faces)) {
+    sort_unique(faces);
+    skin = all_gather(ranks, near.own_touching(faces));
+    std::ranges::sort(skin);
+  }
+};
+
 std::shared_ptr<const MeshShare> make_share(const Communicator& ranks, std::int64_t total,
-                                            const Neighbourhood& near,
-                                            const std::vector<ElementFace>& own_surface) {
+                                            const Neighbourhood& near, const Surface& surface) {
   const auto share = std::make_shared<MeshShare>();
   share->total = total;
-  share->surface = all_gather(ranks, own_surface);
-  sort_unique(share->surface);
-  std::vector<std::int32_t> skin = all_gather(ranks, near.own_touching(share->surface));
-  std::ranges::sort(skin);
-  std::ranges::set_union(near.elements(), skin, std::back_inserter(share->numbers));
+  share->surface = surface.faces;
+  std::ranges::set_union(near.elements(), surface.skin, std::back_inserter(share->numbers));
 
   Mesh numbered;
   numbered.share = share;
@@ -123,8 +133,9 @@ bool with_share(const std::string& name, const Communicator& ranks,
   surface.insert(surface.end(), store.faces().begin(), store.faces().end());
   surface.push_back({0, 0});  // So that no share is empty.
   for (bool is_second_try = false;; is_second_try = true) {
-    const std::shared_ptr<const MeshShare> share = make_share(ranks, scan.total, near, surface);
-    RecordStore::Excerpt excerpt = store.fetch(share->numbers);
+    const Surface whole(ranks, near, surface);
+    const std::shared_ptr<const MeshShare> share = make_share(ranks, scan.total, near, whole);
+    RecordStore::Excerpt excerpt = store.fetch(share->numbers, whole.skin);
     const std::exception_ptr error = try_with_others(ranks, [&] {
       use([&](const std::vector<std::string>& links) {
         const RecordStore::Excerpt taken = std::move(excerpt);
