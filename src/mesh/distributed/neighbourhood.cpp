@@ -39,6 +39,7 @@ std::vector<Draft> own_drafts(const Communicator& ranks, MeshScan& scan) {
   Mesh run = std::exchange(scan.elements, {});
   run.vertices.resize(run.corners.size());
   std::vector<BoundingBox> boxes;
+  boxes.reserve(run.corners.size());
   for (const Corners& corners : run.corners) boxes.push_back(box_around(corners));
   const std::vector<int> owners = bisect(ranks, boxes, scan.total);
   const auto first = static_cast<std::int32_t>(start_of_run(scan.total, scan.run, scan.runs));

@@ -68,6 +68,7 @@ std::vector<std::int64_t> numbers_of_ids(const Communicator& ranks, const MeshSc
 RecordStore::RecordStore(const Communicator& ranks, MeshScan& scan)
     : ranks_(ranks), total_(scan.total), parcels_(ranks.size()) {
   std::vector<std::int64_t> ids;
+  ids.reserve(scan.records.size() + scan.faces.size());
   for (const MeshScan::Record& record : scan.records) ids.push_back(record.id.value_or(0));
   for (const MeshScan::NamedFace& face : scan.faces) ids.push_back(face.id);
   const std::vector<std::int64_t> numbers = numbers_of_ids(ranks, scan, std::move(ids));
