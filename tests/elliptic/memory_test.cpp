@@ -42,10 +42,10 @@ TEST(SolverOnTheGpu, KeepsItsGpuOnAnotherThread) {
   check_cuda(cudaGetDeviceCount(&gpus), "counting the GPUs");
   const Manufactured known{Space(mixed_mesh(), 3)};
   const Values load = known.load(known.diffusivity, 0.0);
-  std::optional<Solver> solver;
+  std::unique_ptr<Solver> solver;
   std::jthread([&] {
     check_cuda(cudaSetDevice(gpus - 1), "choosing the GPU");
-    solver.emplace(known.space, Helmholtz{known.diffusivity, 0.0, known.mask});
+    solver = std::make_unique<Solver>(known.space, Helmholtz{known.diffusivity, 0.0, known.mask});
   }).join();
   EXPECT_EQ(solver->execution().gpu, gpus - 1);
   Values u = known.start();
