@@ -93,7 +93,8 @@ class Bisection {
     std::vector<std::int64_t> keys(boxes_.size());
     for (std::int64_t element = 0; element < std::ssize(keys); ++element) {
       const int group = groups_[element];
-      const int at = std::ranges::max({3 * group, 3 * group + 1, 3 * group + 2}, {}, crossed);
+      const int at =
+          std::ranges::max(std::array{3 * group, 3 * group + 1, 3 * group + 2}, {}, crossed);
       const std::int64_t blur = lengths[at] / elements_of(group, sizes_[group]) / 8 + 1;
       const std::int64_t along = (boxes_[element].centre[at % 3] - lows[at] + blur / 2) / blur;
       keys[element] = along << grid_bits | (first_number + element);
