@@ -61,17 +61,13 @@ void for_each_column_point(const Space& space, const Visit& visit) {
 bool is_planar(const HostOperator& host) {
   if (host.space.mesh().dimension != 2) return false;
   const int n = host.space.order() + 1;
-  std::int64_t planar = is_constant_along_t(host.diffusivity, n) &&
-                                is_constant_along_t(host.reaction, n) &&
-                                is_constant_along_t(host.robin, n) &&
-                                std::ranges::all_of(host.space.mesh().nodal, has_straight_columns)
-                            ? 1
-                            : 0;
+  bool planar = is_constant_along_t(host.diffusivity, n) && is_constant_along_t(host.reaction, n) &&
+                is_constant_along_t(host.robin, n) &&
+                std::ranges::all_of(host.space.mesh().nodal, has_straight_columns);
   for_each_column_point(host.space, [&](std::int32_t node, std::int32_t base, int /*k*/) {
-    if (host.fixed[node] != host.fixed[base]) planar = 0;
+    if (host.fixed[node] != host.fixed[base]) planar = false;
   });
-  all_reduce(host.space.ranks(), {&planar, 1}, Reduction::min);
-  return planar == 1;
+  return !holds_anywhere(host.space.ranks(), !planar);
 }
 
 Plane::Plane(const HostOperator& host, const NodeSpace& nodes)

@@ -23,14 +23,13 @@ Readings read_monitors(const Solution& solution, const Problem& problem,
     const auto mentions_flux = [](const std::string& text) {
       return text.find("flux") != text.npos;
     };
-    std::int64_t needs_flux = std::ranges::count_if(monitors, mentions_flux, &Monitor::formula) +
-                              std::ranges::count_if(names.parameters, [&](const auto& entry) {
-                                return mentions_flux(entry.second.formula);
-                              });
-    all_reduce(space.ranks(), {&needs_flux, 1}, Reduction::max);
+    const auto has_flux = [&](const auto& entry) { return mentions_flux(entry.second.formula); };
+    const bool needs_flux = holds_anywhere(
+        space.ranks(), std::ranges::any_of(monitors, mentions_flux, &Monitor::formula) ||
+                           std::ranges::any_of(names.parameters, has_flux));
     names.fields = {"solution"};
     names.on_faces.insert_or_assign(
-        "flux", needs_flux > 0 ? wall_flux(solution, problem, nodes.execution().threads) : 0.0);
+        "flux", needs_flux ? wall_flux(solution, problem, nodes.execution().threads) : 0.0);
 
     const NodeVector<double> u(nodes);
     copy_bytes(nodes.execution(), u.data(), solution.nodes().data(), solution.nodes().size_bytes());

@@ -6,9 +6,9 @@
 #include <lockstep/variables.hpp>
 
 #include <nanobind/stl/optional.h>
+
 #include "bindings/python/bindings.hpp"
 #include "bindings/python/host_arrays.hpp"
-
 #include "bindings/python/request.hpp"
 #include "request/mesh_changes.hpp"
 

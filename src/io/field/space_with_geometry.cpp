@@ -53,16 +53,16 @@ field::Numbering numbering_for(const FieldFile& file, const Mesh& whole, const D
 std::shared_ptr<Domain> moved_domain(const Mesh& mesh, const FieldFile& file,
                                      const Communicator& ranks, std::span<const int> partition) {
   auto domain = std::make_shared<Domain>(domain_of(mesh, ranks, partition));
-  std::int64_t inverted = 0;
+  bool inverted = false;
   numbering_for(file, mesh, *domain).first_accepted(file, [&](const field::Elements& elements) {
     together(ranks, [&] {
       field::take_coordinates(file, domain->mesh, elements);
-      inverted = survey_mesh(domain->mesh, file.order()).worst.scaled_jacobian <= 0 ? 1 : 0;
+      inverted = survey_mesh(domain->mesh, file.order()).worst.scaled_jacobian <= 0;
     });
-    all_reduce(ranks, {&inverted, 1}, Reduction::max);
-    if (inverted == 0) check_joined_on_first_rank(file, mesh, *domain);
+    inverted = holds_anywhere(ranks, inverted);
+    if (!inverted) check_joined_on_first_rank(file, mesh, *domain);
   });
-  if (inverted != 0) return nullptr;
+  if (inverted) return nullptr;
   domain->mesh.name = field::name_with_geometry(mesh, file);
   return domain;
 }
