@@ -47,5 +47,6 @@ add_subdirectory(embedding)
 add_subdirectory(bindings)
 add_subdirectory(package)
 add_subdirectory(docs)
+add_subdirectory(validation)
 
 add_python_test(Layers.IncludesRunOneWay layers_test.py)

@@ -1,5 +1,6 @@
 # Each tutorial is a test on the host executor, and another on the GPU that skips itself without one.
-foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum 6_shared_operand)
+foreach(name 1_running_sum 2_transpose 3_layer_norm 4_compaction 5_exact_sum 6_shared_operand
+    7_work_queue)
   if(NOT LOCKSTEP_HAS_CUDA)
     set_source_files_properties(${name}.cu PROPERTIES LANGUAGE CXX)
   endif()

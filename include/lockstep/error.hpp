@@ -3,6 +3,8 @@
 
 #include <stdexcept>
 
+#include <lockstep/coop/config.hpp>
+
 namespace lockstep {
 
 class Error : public std::runtime_error {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include <lockstep/coop.hpp>
+
+#if __cplusplus >= 202002L
 #include <lockstep/group/binding.hpp>
 #include <lockstep/group/completion.hpp>
 #include <lockstep/group/config.hpp>
@@ -13,3 +15,4 @@
 #include <lockstep/group/partition.hpp>
 #include <lockstep/group/refusals.hpp>
 #include <lockstep/group/tile_map.hpp>
+#endif

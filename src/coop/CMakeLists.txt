@@ -1,8 +1,8 @@
 # The headers, and the host executor as a library of its own: a process has one, and kernel authors
 # need none of the solver's dependencies.
 add_library(lockstep-coop SHARED
-  block_runner.cpp bulk_copies.cpp fiber.cpp grid_runner.cpp kernel_calls.cpp reports.cpp
-  shared_memory.cpp)
+  block_runner.cpp bulk_copies.cpp fiber.cpp grid_runner.cpp history.cpp kernel_calls.cpp
+  ordering.cpp race_detector.cpp reports.cpp resident_blocks.cpp shared_memory.cpp)
 add_library(lockstep::coop ALIAS lockstep-coop)
 lockstep_configure_target(lockstep-coop)
 set_target_properties(lockstep-coop PROPERTIES

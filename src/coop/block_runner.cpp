@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "coop/bulk_copies.hpp"
+#include "coop/resident_blocks.hpp"
 
 namespace lockstep::detail::executor {
 
@@ -18,8 +19,8 @@ void BlockRunner::check_can_start(const OnHost& options) {
   }
 }
 
-void BlockRunner::run(Launch& launch, int block_id, Residence* residence) {
-  residence_ = residence;
+void BlockRunner::run(Launch& launch, int block_id, Resident* resident) {
+  resident_ = resident;
   prepare(launch, block_id);
   active_runner = this;
   try {
@@ -47,7 +48,8 @@ void BlockRunner::run(Launch& launch, int block_id, Residence* residence) {
 void BlockRunner::prepare(Launch& launch, int block_id) {
   const int size = static_cast<int>(launch.config.threads.count());
   launch_ = &launch;
-  shared_memory_.reset(launch.config.shared_bytes, residence_ ? residence_->memory() : nullptr);
+  shared_memory_.reset(launch.config.shared_bytes, resident_ ? resident_->memory() : nullptr);
+  detector_.reset(launch.accesses, shared_memory_, block_id, size);
   block_ = {launch.config, block_id, size, shared_memory_.data()};
   for (int id = 0; id < size; ++id) threads_[id].view = {id, &block_};
   block_meeting_ = {.size = size};
@@ -62,15 +64,18 @@ void BlockRunner::prepare(Launch& launch, int block_id) {
   }
   pollers_.clear();
   seen_progress_ = 0;
+  gave_up_ = nullptr;
   cancelled_ = false;
   outer_exceptions_ = std::uncaught_exceptions();
   ++statistics_.blocks;
+  ++launch.started_blocks;
 }
 
 Fiber& BlockRunner::thread_main(void* runner) noexcept {
   auto& self = *static_cast<BlockRunner*>(runner);
   try {
     if (!self.cancelled_) self.launch_->thread_body(self.launch_->closure);
+    self.end_watch();
   } catch (...) {
     if (!self.cancelled_) self.error_ = std::current_exception();
     self.cancelled_ = true;
@@ -82,6 +87,7 @@ Fiber& BlockRunner::thread_main(void* runner) noexcept {
 
 void BlockRunner::poll_again(const Call& call, bool first_attempt) {
   if (cancelled_) throw Cancelled{};
+  end_watch();
   if (first_attempt) ++launch_->progress;
   pollers_.push_back(running_->view.id);
   suspend(call);
@@ -89,27 +95,27 @@ void BlockRunner::poll_again(const Call& call, bool first_attempt) {
 
 bool BlockRunner::resume_pollers() {
   if (pollers_.empty() || launch_->failed) return false;
-  if (!(residence_ ? give_way_to_residents() : give_way_to_cpu_threads())) return false;
+  if (resident_ != nullptr) {
+    active_runner = nullptr;
+    resident_->give_way();
+    active_runner = this;
+  } else {
+    std::this_thread::yield();
+  }
+  gave_up_ = resident_ != nullptr ? resident_->reason_to_give_up() : wait_limit_reason();
+  if (gave_up_ != nullptr || launch_->failed) return false;
   for (const int id : pollers_) make_ready(id, 1);
   pollers_.clear();
   return true;
 }
 
-bool BlockRunner::give_way_to_residents() {
-  active_runner = nullptr;
-  const bool hopeful = residence_->give_way();
-  active_runner = this;
-  return hopeful;
-}
-
-bool BlockRunner::give_way_to_cpu_threads() {
+const char* BlockRunner::wait_limit_reason() {
   const auto now = std::chrono::steady_clock::now();
   const std::uint64_t progress = launch_->progress;
   if (std::exchange(seen_progress_, progress) != progress) idle_since_ = now;
   const std::chrono::duration<double> idle = now - idle_since_;
-  if (idle.count() > launch_->options.wait_limit_seconds) return false;
-  std::this_thread::yield();
-  return true;
+  if (idle.count() <= launch_->options.wait_limit_seconds) return nullptr;
+  return "nothing happened within wait_limit_seconds";
 }
 
 void BlockRunner::diagnose_stall() {
@@ -117,9 +123,8 @@ void BlockRunner::diagnose_stall() {
   for (int id = 0; id < block_.size; ++id) {
     if (threads_[id].alive) waits[id] = threads_[id].waits_in;
   }
-  const char* const expired =
-      residence_ ? "the whole grid stands still" : "nothing happened within wait_limit_seconds";
-  throw report_stall(block_, waits, pollers_.empty() ? nullptr : expired);
+  throw report_stall(block_, waits, gave_up_,
+                     block_.config.blocks.count() - launch_->started_blocks);
 }
 
 void BlockRunner::cancel_threads() {
@@ -144,23 +149,42 @@ void BlockRunner::fail(const MisuseError& error) {
 }
 
 void* BlockRunner::scratch(std::size_t bytes) {
-  AlignedBytes& memory = scratch_[bytes];
-  if (!memory) {
-    memory = allocate_aligned(bytes);
-    std::fill_n(memory.get(), bytes, std::byte{0});
+  try {
+    return shared_memory_.scratch(bytes);
+  } catch (const InputError&) {
+    if (!std::exchange(cancelled_, true)) error_ = std::current_exception();
   }
-  return memory.get();
+  throw Cancelled{};
+}
+
+// A thread's stack is its own, and passes to a thread of the next block.
+bool BlockRunner::is_tracked(const void* address) const {
+  return !cancelled_ && !running_->fiber.has_on_stack(address);
 }
 
 void BlockRunner::track(Access access, const void* address, std::size_t bytes, CallSite site) {
-  if (cancelled_) return;
-  const int id = thread().id;
-  const AccessRecord now{access, id, block_meeting_.barriers_passed,
-                         lane_meetings_[id / lane::width].barriers_passed, site};
-  if (const auto hazard = shared_memory_.track(now, address, bytes)) {
-    fail(report_hazard(thread(), now, *hazard));
+  end_watch();
+  if (!is_tracked(address)) return;
+  if (const auto hazard = detector_.track(thread().id, access, address, bytes, site)) {
+    fail(report_hazard(thread(), *hazard));
   }
 }
+
+void BlockRunner::watch(const void* address, std::size_t bytes, CallSite site) {
+  if (is_tracked(address)) detector_.watch(address, bytes, site);
+}
+
+void BlockRunner::end_watch() {
+  if (cancelled_ || !detector_.is_watching()) return;
+  if (const auto hazard = detector_.end_watch(thread().id)) fail(report_hazard(thread(), *hazard));
+}
+
+void BlockRunner::fence() {
+  end_watch();
+  detector_.fence(thread().id);
+}
+
+void BlockRunner::acquire(const void* word) { detector_.acquire(thread().id, word); }
 
 void BlockRunner::record_fault(std::uint32_t word, CallSite site) {
   std::call_once(launch_->first_fault, [&] {

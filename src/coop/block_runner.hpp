@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstdint>
 #include <exception>
-#include <map>
 #include <mutex>
 #include <optional>
 #include <random>
@@ -16,6 +15,7 @@
 #include <lockstep/coop/statistics.hpp>
 
 #include "coop/fiber.hpp"
+#include "coop/race_detector.hpp"
 #include "coop/reports.hpp"
 #include "coop/shared_memory.hpp"
 
@@ -32,19 +32,23 @@ struct Launch {
   std::atomic<std::uint64_t> progress = 0;  ///< Rises while any block does more than poll.
   std::once_flag first_fault{};
   std::exception_ptr fault = nullptr;
+  std::exception_ptr error = nullptr;
+  std::atomic<std::int64_t> started_blocks = 0;
+  LaunchAccesses accesses{};
+
+  /// Keeps the present exception if it is the first, and so ends the launch.
+  void fail() {
+    if (!failed.exchange(true)) error = std::current_exception();
+  }
+
+  /// Once every block has ended.
+  void throw_any_error() const {
+    if (error) std::rethrow_exception(error);
+    if (fault) std::rethrow_exception(fault);
+  }
 };
 
-/// Houses a block that shares its CPU thread with others, as the cores of a grid do.
-class Residence {
- public:
-  virtual ~Residence() = default;
-
-  /// The launch's shared bytes, which keep what they hold.
-  virtual std::byte* memory() = 0;
-
-  /// Lets the others run, as all threads of this block wait. False if that cannot help.
-  virtual bool give_way() = 0;
-};
+class Resident;
 
 class BlockRunner {
  public:
@@ -54,20 +58,25 @@ class BlockRunner {
   static void check_can_start(const OnHost& options);
 
   /// Throws what the kernel threw or a MisuseError, after every thread's stack has unwound.
-  void run(Launch& launch, int block_id, Residence* residence = nullptr);
+  void run(Launch& launch, int block_id, Resident* resident = nullptr);
 
   /// The runner whose kernel thread is calling, or null.
   static BlockRunner* active() { return active_runner; }
 
   const ThreadView& thread() const { return running_->view; }
-  Residence* residence() const { return residence_; }
+  Resident* resident() const { return resident_; }
   host::Statistics& statistics() { return statistics_; }
 
   /// The one way in which threads wait for each other. Without `complete` it is a barrier.
   void meet(Scope scope, const Call& call, void* contribution, Completion complete);
   void poll_again(const Call& call, bool first_attempt);
+  /// Null unless the launch has made no progress for too long.
+  const char* wait_limit_reason();
   void* scratch(std::size_t bytes);
   void track(Access access, const void* address, std::size_t bytes, CallSite site);
+  void watch(const void* address, std::size_t bytes, CallSite site);
+  void fence();
+  void acquire(const void* word);
   void record_fault(std::uint32_t word, CallSite site);
 
   /// Ends the block with an error that the kernel cannot catch.
@@ -86,7 +95,6 @@ class BlockRunner {
     int size = 0;
     int arrived = 0;
     const Call* call = nullptr;
-    std::uint64_t barriers_passed = 0;
   };
 
   /// Thrown through a waiting thread to unwind it.
@@ -98,8 +106,8 @@ class BlockRunner {
   Fiber& pick_next();
   void suspend(const Call& call);
   bool resume_pollers();
-  bool give_way_to_residents();
-  bool give_way_to_cpu_threads();
+  bool is_tracked(const void* address) const;
+  void end_watch();
   void diagnose_stall();
   void cancel_threads();
   void throw_unless_unwinding() const;
@@ -109,7 +117,7 @@ class BlockRunner {
   static constinit inline thread_local BlockRunner* active_runner = nullptr;
 
   Launch* launch_ = nullptr;
-  Residence* residence_ = nullptr;
+  Resident* resident_ = nullptr;
   BlockView block_;
   Fiber scheduler_;
   std::array<Thread, max_threads> threads_;
@@ -128,9 +136,10 @@ class BlockRunner {
   std::vector<int> pollers_;
   std::uint64_t seen_progress_ = 0;
   std::chrono::steady_clock::time_point idle_since_;
+  const char* gave_up_ = nullptr;  ///< Why the pollers were not resumed.
 
   SharedMemory shared_memory_;
-  std::map<std::size_t, AlignedBytes> scratch_;
+  RaceDetector detector_;
   host::Statistics statistics_;
 
   std::exception_ptr error_;
@@ -165,6 +174,7 @@ inline Fiber& BlockRunner::pick_next() {
 [[gnu::always_inline]] inline void BlockRunner::meet(Scope scope, const Call& call,
                                                      void* contribution, Completion complete) {
   if (cancelled_) return throw_unless_unwinding();
+  if (detector_.is_watching()) end_watch();
   const auto id = static_cast<unsigned>(running_->view.id);
   Meeting& meeting = scope == Scope::block ? block_meeting_ : lane_meetings_[id / lane::width];
   contributions_[id] = contribution;
@@ -175,7 +185,7 @@ inline Fiber& BlockRunner::pick_next() {
     if (complete != nullptr) {
       complete(&contributions_[meeting.first_thread], meeting.size);
     } else {
-      ++meeting.barriers_passed;
+      detector_.pass_barrier(scope, meeting.first_thread, meeting.size);
     }
     meeting.arrived = 0;
     ++statistics_.rendezvous;

@@ -3,6 +3,7 @@
 
 #include <boost/context/fiber.hpp>
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 // Weak, so that an executor built without the sanitizer still serves a program built with it.
@@ -31,6 +32,12 @@ class Fiber {
 
   /// Keeps its stack from the last start if that is large enough.
   void start(std::size_t stack_bytes, Body body, void* argument);
+
+  bool has_on_stack(const void* address) const {
+    const auto offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(mapping_);
+    return offset < mapped_bytes_;
+  }
 
   /// Suspends this fiber, which must be the running one.
   void switch_to(Fiber& next) {

@@ -98,7 +98,20 @@ void poll_again(const Call& call, bool first_attempt) { runner().poll_again(call
 void* scratch(std::size_t bytes) { return runner().scratch(bytes); }
 
 void track(Access access, const void* address, std::size_t bytes, CallSite site) {
-  runner().track(access, address, bytes, site);
+  if (BlockRunner* const active = BlockRunner::active())
+    active->track(access, address, bytes, site);
+}
+
+void watch(const void* address, std::size_t bytes, CallSite site) {
+  if (BlockRunner* const active = BlockRunner::active()) active->watch(address, bytes, site);
+}
+
+void fence() {
+  if (BlockRunner* const active = BlockRunner::active()) active->fence();
+}
+
+Atomic::~Atomic() {
+  if (BlockRunner* const active = BlockRunner::active()) active->acquire(word_);
 }
 
 void record_fault(std::uint32_t word, CallSite site) { runner().record_fault(word, site); }

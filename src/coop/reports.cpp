@@ -1,6 +1,7 @@
 #include "coop/reports.hpp"
 
 #include <algorithm>
+#include <sstream>
 #include <vector>
 
 #include <lockstep/coop/queries.hpp>
@@ -86,6 +87,13 @@ Misuse classify(std::span<const Call* const> waits) {
   return kind;
 }
 
+std::string describe(const Hazard& hazard) {
+  if (hazard.shared_offset) return "shared memory at byte " + to_string(*hazard.shared_offset);
+  std::ostringstream text;
+  text << "global memory at " << hazard.address;
+  return text.str();
+}
+
 const char* headline(Misuse kind) {
   if (kind == Misuse::different_collectives) return "threads are in different collectives";
   if (kind == Misuse::early_return) return "a thread returned while others wait for it";
@@ -99,7 +107,7 @@ std::string describe_thread(const ThreadView& thread, CallSite site) {
 }
 
 MisuseError report_stall(const BlockView& block, std::span<const Call* const> waits,
-                         const char* expired) {
+                         const char* expired, std::int64_t unstarted_blocks) {
   const Misuse kind = expired != nullptr ? Misuse::deadlock : classify(waits);
   std::string message = describe(block) + ": " + headline(kind);
   if (expired != nullptr) message.append(" (").append(expired).append(")");
@@ -110,18 +118,31 @@ MisuseError report_stall(const BlockView& block, std::span<const Call* const> wa
                                      : group.call->name + distinction(*group.call, groups) +
                                            " at " + describe(group.call->site);
   }
+  if (expired != nullptr && unstarted_blocks > 0) {
+    message += "\n  " + to_string(unstarted_blocks) + " of the " +
+               to_string(block.config.blocks.count()) +
+               " blocks never started. If blocks wait for each other, launch with .resident = true";
+  }
   return {kind, message};
 }
 
-MisuseError report_hazard(const ThreadView& thread, const AccessRecord& now, const Hazard& hazard) {
+MisuseError report_hazard(const ThreadView& thread, const Hazard& hazard) {
+  const AccessRecord& now = hazard.access;
   const std::string access = describe_thread(thread, now.site) +
-                             (now.access == Access::read ? " reads" : " writes") +
-                             " shared memory at byte " + to_string(hazard.offset);
+                             (now.is_atomic() ? " atomically" : "") +
+                             (now.writes() ? " writes " : " reads ") + describe(hazard);
   if (!hazard.rival) return {Misuse::unwritten_read, access + ", which was never written"};
+
   const AccessRecord& rival = *hazard.rival;
-  return {Misuse::race, access + ", which races with thread " + to_string(rival.thread) + "'s " +
-                            (rival.access == Access::read ? "read" : "write") + " at " +
-                            describe(rival.site) + ": no barrier lies between them"};
+  const bool same_block = rival.moment.block == now.moment.block;
+  std::string other = "thread " + to_string(rival.moment.thread) + "'s ";
+  if (!same_block) other.insert(0, "block " + to_string(rival.moment.block) + ", ");
+  if (rival.is_atomic()) other += "atomic ";
+  other += rival.writes() ? "write" : "read";
+  return {Misuse::race,
+          access + ", which races with " + other + " at " + describe(rival.site) +
+              (same_block ? ": no barrier lies between them"
+                          : ": no memory_fence and atomic lead from one to the other")};
 }
 
 }  // namespace lockstep::detail::executor

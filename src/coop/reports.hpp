@@ -8,7 +8,7 @@
 #include <lockstep/coop/detail/executor.hpp>
 #include <lockstep/coop/errors.hpp>
 
-#include "coop/shared_memory.hpp"
+#include "coop/race_detector.hpp"
 
 namespace lockstep::detail::executor {
 
@@ -25,8 +25,8 @@ std::string describe_thread(const ThreadView& thread, CallSite site);
 /// `waits` holds the call that each thread is stuck in, or null if it has returned.
 /// `expired` says which limit on polling ran out, or is null if no thread polls.
 MisuseError report_stall(const BlockView& block, std::span<const Call* const> waits,
-                         const char* expired);
+                         const char* expired, std::int64_t unstarted_blocks);
 
-MisuseError report_hazard(const ThreadView& thread, const AccessRecord& now, const Hazard& hazard);
+MisuseError report_hazard(const ThreadView& thread, const Hazard& hazard);
 
 }  // namespace lockstep::detail::executor

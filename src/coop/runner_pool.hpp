@@ -26,7 +26,7 @@ class RunnerPool {
     totals_.blocks += done.blocks;
     totals_.rendezvous += done.rendezvous;
     totals_.matrix_instructions += done.matrix_instructions;
-    idle_.push_back(std::move(runner));
+    if (idle_.size() < most_idle) idle_.push_back(std::move(runner));
   }
 
   host::Statistics totals() {
@@ -35,6 +35,9 @@ class RunnerPool {
   }
 
  private:
+  /// A launch of resident blocks may borrow thousands.
+  static constexpr std::size_t most_idle = 256;
+
   std::mutex mutex_;
   std::vector<std::unique_ptr<BlockRunner>> idle_;
   host::Statistics totals_;

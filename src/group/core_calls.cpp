@@ -21,10 +21,9 @@ namespace executor = detail::executor;
 
 detail::Simulation::Core& this_core() {
   const executor::BlockRunner* runner = executor::BlockRunner::active();
-  if (runner == nullptr || runner->residence() == nullptr) {
-    throw Error("a group::core function was called outside a core grid");
-  }
-  return static_cast<detail::Simulation::Core&>(*runner->residence());
+  auto* const core = dynamic_cast<detail::Simulation::Core*>(runner ? runner->resident() : nullptr);
+  if (core == nullptr) throw Error("a group::core function was called outside a core grid");
+  return *core;
 }
 
 CoreGrid& cores() { return this_core().simulation().cores(); }

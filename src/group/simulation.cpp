@@ -6,19 +6,15 @@
 #include <lockstep/coop/float_mode.hpp>
 #include <lockstep/group/refusals.hpp>
 
-#include "coop/runner_pool.hpp"
 #include "group/text.hpp"
 
 namespace lockstep::group {
 namespace detail {
 
 Simulation::Core::Core(Simulation& simulation, Coordinate position, int block_id)
-    : simulation_(simulation),
-      position_(position),
-      block_id_(block_id),
-      runner_(executor::runner_pool().borrow()) {}
-
-Simulation::Core::~Core() { executor::runner_pool().hand_back(std::move(runner_)); }
+    : Resident(simulation.launch_, block_id, simulation.scheduler_),
+      simulation_(simulation),
+      position_(position) {}
 
 void Simulation::Core::send(std::function<void()> arrive) {
   simulation_.schedule([this, arrive = std::move(arrive)] {
@@ -29,46 +25,30 @@ void Simulation::Core::send(std::function<void()> arrive) {
   ++messages_under_way_;
 }
 
-void Simulation::Core::take_turn() {
-  if (!started_) {
-    if (simulation_.launch_.failed) return;
-    fiber_.start(OnHost{}.stack_bytes, main, this);
-    started_ = true;
-  }
-  simulation_.scheduler_.switch_to(fiber_);
-  if (!finished_) simulation_.schedule([this] { take_turn(); });
+void Simulation::Core::schedule_turn() {
+  simulation_.schedule([this] {
+    if (take_turn()) schedule_turn();
+  });
 }
 
 std::byte* Simulation::Core::memory() { return simulation_.cores().memory(position_).data(); }
 
-bool Simulation::Core::give_way() {
-  fiber_.switch_to(simulation_.scheduler_);
-  return !simulation_.deadlocked_ && !simulation_.launch_.failed;
-}
-
-executor::Fiber& Simulation::Core::main(void* core) noexcept {
-  auto& self = *static_cast<Core*>(core);
-  try {
-    self.runner_->run(self.simulation_.launch_, self.block_id_, &self);
-  } catch (...) {
-    self.simulation_.fail();
-  }
-  self.finished_ = true;
-  return self.simulation_.scheduler_;
+const char* Simulation::Core::reason_to_give_up() {
+  return simulation_.deadlocked_ ? "the whole grid stands still" : nullptr;
 }
 
 Simulation::Simulation(const OnGrid& on, std::span<const Coordinate> cores, Extent threads,
                        const std::function<void()>& kernel)
     : on_(on),
       launch_{{.seed = on.seed, .stack_bytes = on.stack_bytes},
-              {cores.size(), threads, on.grid.grid().hardware().local_bytes},
+              {cores.size(), threads, on.grid.grid().hardware().local_bytes, nullptr, true},
               [](const void* body) { (*static_cast<const std::function<void()>*>(body))(); },
               &kernel},
       random_(on.seed) {
   executor::BlockRunner::check_can_start(launch_.options);
+  launch_.accesses.tracks_global_memory = false;
   for (const Coordinate position : cores) {
-    Core& core = cores_.emplace_back(*this, position, static_cast<int>(cores_.size()));
-    schedule([&core] { core.take_turn(); });
+    cores_.emplace_back(*this, position, static_cast<int>(cores_.size())).schedule_turn();
   }
 }
 
@@ -80,12 +60,11 @@ void Simulation::run() {
     try {
       event.mapped()();
     } catch (...) {
-      fail();
+      launch_.fail();
     }
     watch_for_standstill();
   }
-  if (error_) std::rethrow_exception(error_);
-  if (launch_.fault) std::rethrow_exception(launch_.fault);
+  launch_.throw_any_error();
 }
 
 void Simulation::schedule(std::function<void()> event) {
@@ -106,10 +85,6 @@ void Simulation::watch_for_standstill() {
     ++standstills_;
     deadlocked_ = std::exchange(waits_have_expired_, true);
   }
-}
-
-void Simulation::fail() {
-  if (!launch_.failed.exchange(true)) error_ = std::current_exception();
 }
 
 }  // namespace detail

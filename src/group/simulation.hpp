@@ -4,16 +4,14 @@
 
 #include <cstdint>
 #include <deque>
-#include <exception>
 #include <functional>
 #include <map>
-#include <memory>
 #include <random>
 #include <span>
 
 #include <lockstep/group/core_grid.hpp>
 
-#include "coop/block_runner.hpp"
+#include "coop/resident_blocks.hpp"
 
 namespace lockstep::group::detail {
 
@@ -21,12 +19,9 @@ namespace executor = lockstep::detail::executor;
 
 class Simulation {
  public:
-  class Core final : public executor::Residence {
+  class Core final : public executor::Resident {
    public:
     Core(Simulation& simulation, Coordinate position, int block_id);
-    ~Core() override;
-    Core(const Core&) = delete;
-    Core& operator=(const Core&) = delete;
 
     Simulation& simulation() const { return simulation_; }
     Coordinate position() const { return position_; }
@@ -35,20 +30,13 @@ class Simulation {
     /// Has `arrive` called after a delay.
     void send(std::function<void()> arrive);
 
-    void take_turn();
+    void schedule_turn();
     std::byte* memory() override;
-    bool give_way() override;
+    const char* reason_to_give_up() override;
 
    private:
-    static executor::Fiber& main(void* core) noexcept;
-
     Simulation& simulation_;
     Coordinate position_;
-    int block_id_;
-    std::unique_ptr<executor::BlockRunner> runner_;
-    executor::Fiber fiber_;
-    bool started_ = false;
-    bool finished_ = false;
     int messages_under_way_ = 0;
   };
 
@@ -67,7 +55,6 @@ class Simulation {
  private:
   void schedule(std::function<void()> event);
   void watch_for_standstill();
-  void fail();
 
   OnGrid on_;
   executor::Launch launch_;
@@ -83,7 +70,6 @@ class Simulation {
   std::uint64_t standstills_ = 0;
   bool waits_have_expired_ = false;  ///< Since the last progress.
   bool deadlocked_ = false;
-  std::exception_ptr error_;
 };
 
 }  // namespace lockstep::group::detail

@@ -10,7 +10,8 @@ target_include_directories(block-vectors PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(block-vectors PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(block-vectors PRIVATE -O0)
 
-lockstep_add_tests(coop both_sides.cu exact_sum_test.cpp executor_test.cpp misuse_test.cpp)
+lockstep_add_tests(coop accuracy_test.cpp both_sides.cu exact_sum_test.cpp executor_test.cpp
+  misuse_test.cpp races_test.cpp)
 target_link_libraries(test-coop PRIVATE lockstep::coop block-vectors PkgConfig::mpfr)
 
 # Optimising the tests' own host code would take longer than running it.
@@ -38,6 +39,14 @@ add_test(NAME Compile.ATypeThatCannotMoveGetsAReadableMessage
           ${CMAKE_CURRENT_SOURCE_DIR}/not_shuffleable.cpp)
 set_tests_properties(Compile.ATypeThatCannotMoveGetsAReadableMessage PROPERTIES
   PASS_REGULAR_EXPRESSION "the type must be trivially copyable")
+
+# With this, the compiler's output must hold one error, and that ours.
+foreach(header coop group array)
+  add_test(NAME Compile.${header}.hppAsksForCxx20 COMMAND ${CMAKE_CXX_COMPILER} -std=c++17 -fsyntax-only
+    -I${PROJECT_SOURCE_DIR}/include -include lockstep/${header}.hpp -x c++ /dev/null)
+  set_tests_properties(Compile.${header}.hppAsksForCxx20 PROPERTIES
+    PASS_REGULAR_EXPRESSION "needs C\\+\\+20" FAIL_REGULAR_EXPRESSION "error:.*error:")
+endforeach()
 
 set(consumer_options -Dlockstep_DIR=${PROJECT_BINARY_DIR} -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}
   -DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS})

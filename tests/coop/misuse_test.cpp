@@ -1,38 +1,10 @@
 // The mistakes on which a GPU would hang or return garbage, and the executor's reports of them.
-#include <gmock/gmock.h>
+#include "coop/misuse_report.hpp"
 
-#include <cmath>
-#include <functional>
-#include <string>
-
-#include <lockstep/coop.hpp>
-
-namespace lockstep {
+namespace lockstep::test {
 namespace {
 
 using testing::HasSubstr;
-using Kernel = std::function<void()>;
-
-constexpr LaunchConfig two_subgroups{.threads = 64, .shared_bytes = 1024};
-
-std::string at_line(int line) { return std::string(__FILE__) + ":" + std::to_string(line); }
-
-/// Expects the same kind of misuse in several thread orders, and returns the ascending one's
-/// report.
-std::string misuse_report(Misuse kind, const Kernel& kernel,
-                          const LaunchConfig& config = two_subgroups) {
-  std::string report;
-  for (const std::uint64_t seed : {3, 2, 1, 0}) {
-    try {
-      launch(OnHost{.seed = seed, .wait_limit_seconds = 0.02}, config, kernel);
-      ADD_FAILURE() << "nothing was reported with seed " << seed;
-    } catch (const MisuseError& error) {
-      EXPECT_EQ(error.kind(), kind) << error.what();
-      report = error.what();
-    }
-  }
-  return report;
-}
 
 TEST(Misuse, ThreadsInDifferentCollectivesAreNamedWithBlockAndLines) {
   const int line = __LINE__;
@@ -113,77 +85,6 @@ TEST(Misuse, WaitingForWhatNeverHappensIsADeadlock) {
   EXPECT_THAT(misuse_report(Misuse::deadlock, kernel), HasSubstr("thread 5: wait_until"));
 }
 
-TEST(Misuse, AReadThatRacesWithAWrite) {
-  const int line = __LINE__;
-  const auto kernel = [] {
-    const auto window = block::window<float>(64);
-    window.write(block::thread_id(), 1);
-    block::barrier();
-    if (block::thread_id() == 3) window.write(2, 5);
-    if (block::thread_id() == 40) window.read(2);
-  };
-  EXPECT_EQ(misuse_report(Misuse::race, kernel),
-            "block 0, thread 40 at " + at_line(line + 6) +
-                " reads shared memory at byte 8, which races with thread 3's write at " +
-                at_line(line + 5) + ": no barrier lies between them");
-}
-
-TEST(Misuse, WritesThatRaceThroughWindowsOfDifferentTypes) {
-  misuse_report(Misuse::race, [] {
-    if (block::thread_id() == 0) block::window<double>(4).write(1, 1.0);
-    if (block::thread_id() == 1) block::window<char>(32).write(15, 'x');
-  });
-}
-
-TEST(Misuse, AWriteThatRacesWithOneOfManyReads) {
-  for (const int writer : {0, 31, 63}) {
-    misuse_report(Misuse::race, [writer] {
-      const auto window = block::window<int>(1);
-      if (block::thread_id() == 0) window.write(0, 1);
-      block::barrier();
-      window.read(0);
-      lane::barrier();  // Orders only this sub-group's reads.
-      if (block::thread_id() == writer) window.write(0, 2);
-    });
-  }
-}
-
-TEST(Misuse, ALaneBarrierOrdersMemoryButAShuffleDoesNot) {
-  const auto exchange = [](const Kernel& between) {
-    return [between] {
-      const auto window = block::window<int>(64);
-      window.write(block::thread_id(), 1);
-      between();
-      window.read(block::thread_id() ^ 1);
-    };
-  };
-  EXPECT_NO_THROW(launch(on_host, two_subgroups, exchange([] { lane::barrier(); })));
-  EXPECT_NO_THROW(launch(on_host, two_subgroups, exchange([] { block::reduce(0, Sum{}); })));
-  misuse_report(Misuse::race, exchange([] { lane::shuffle_xor(0, 1); }));
-}
-
-TEST(Misuse, AReadOfMemoryThatOnlyAnEarlierBlockWrote) {
-  const int line = __LINE__;
-  const auto kernel = [] {
-    const auto window = block::window<double>(8);
-    if (block::id() == 0) window.write(5, 1.0);
-    window.read(5);
-  };
-  EXPECT_EQ(misuse_report(Misuse::unwritten_read, kernel, {.blocks = 2, .shared_bytes = 64}),
-            "block 1, thread 0 at " + at_line(line + 4) +
-                " reads shared memory at byte 40, which was never written");
-}
-
-TEST(Misuse, UncheckedWritesCountAsWritesAndTheRestIsNan) {
-  launch(on_host, {.shared_bytes = 272}, [] {
-    const auto bytes = block::window<unsigned char>(256);
-    for (int i = 0; i < 256; ++i) bytes[i] = i;
-    for (int i = 0; i < 256; ++i) EXPECT_EQ(bytes.read(i), i);
-    EXPECT_TRUE(std::isnan(block::shared_memory<double>()[32]));
-    EXPECT_TRUE(std::isnan(block::shared_memory<float>()[67]));
-  });
-}
-
 TEST(Misuse, ArgumentsThatMakeNoSenseAreNamed) {
   const auto report = [](const Kernel& kernel) {
     return misuse_report(Misuse::bad_argument, kernel, {.threads = 40, .shared_bytes = 64});
@@ -207,4 +108,4 @@ TEST(Misuse, AKernelCannotSwallowItsReport) {
 }
 
 }  // namespace
-}  // namespace lockstep
+}  // namespace lockstep::test

@@ -16,7 +16,7 @@
 
 namespace lockstep::test {
 
-template <Real T>
+template <Float T>
 using Bits = typename detail::Format<T>::Bits;
 
 inline float f32(std::uint32_t bits) { return detail::from_bits<float>(bits); }
@@ -32,7 +32,7 @@ enum class Mix {
 };
 inline constexpr Mix mixes[] = {Mix::ordinary, Mix::tiny, Mix::zeros, Mix::wide, Mix::non_finite};
 
-template <Real T>
+template <Float T>
 T random_real(std::mt19937_64& random, Mix mix) {
   using Format = detail::Format<T>;
   constexpr Bits<T> exponents = Format::infinity >> Format::fraction_bits;
@@ -54,7 +54,7 @@ std::vector<T> random_values(std::size_t count, Mix mix = Mix::ordinary, std::ui
   std::mt19937_64 random(seed * 1000003 + count);
   std::vector<T> values(count);
   for (T& value : values) {
-    if constexpr (Real<T>) {
+    if constexpr (Float<T>) {
       value = random_real<T>(random, mix);
     } else {
       value = static_cast<T>(random());

@@ -43,6 +43,32 @@ inline T host_fma(T a, T b, T c) {
 #endif
 }
 
+// Fast-math may replace these two by estimates, so the instructions are spelt out.
+
+template <Real T>
+inline T host_divide(T a, T b) {
+#ifdef __x86_64__
+  if constexpr (sizeof(T) == 4) asm volatile("divss %1, %0" : "+x"(a) : "x"(b));
+  if constexpr (sizeof(T) == 8) asm volatile("divsd %1, %0" : "+x"(a) : "x"(b));
+#else
+  if constexpr (sizeof(T) == 4) asm volatile("fdiv %s0, %s0, %s1" : "+w"(a) : "w"(b));
+  if constexpr (sizeof(T) == 8) asm volatile("fdiv %d0, %d0, %d1" : "+w"(a) : "w"(b));
+#endif
+  return a;
+}
+
+template <Real T>
+inline T host_square_root(T a) {
+#ifdef __x86_64__
+  if constexpr (sizeof(T) == 4) asm volatile("sqrtss %0, %0" : "+x"(a));
+  if constexpr (sizeof(T) == 8) asm volatile("sqrtsd %0, %0" : "+x"(a));
+#else
+  if constexpr (sizeof(T) == 4) asm volatile("fsqrt %s0, %s0" : "+w"(a));
+  if constexpr (sizeof(T) == 8) asm volatile("fsqrt %d0, %d0" : "+w"(a));
+#endif
+  return a;
+}
+
 }  // namespace detail
 
 /// These leave the sign and payload of a NaN to the processor. They are for inner loops whose last
@@ -94,6 +120,34 @@ LOCKSTEP_DEVICE T fma(T a, T b, T c) {
 #endif
 }
 
+template <Real T>
+LOCKSTEP_DEVICE T divide(T a, T b) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("div.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+    return a;
+  } else {
+    return __ddiv_rn(a, b);
+  }
+#else
+  return detail::host_divide(a, b);
+#endif
+}
+
+template <Real T>
+LOCKSTEP_DEVICE T square_root(T a) {
+#ifdef __CUDA_ARCH__
+  if constexpr (std::is_same_v<T, float>) {
+    asm("sqrt.rn.f32 %0, %0;" : "+f"(a));
+    return a;
+  } else {
+    return __dsqrt_rn(a);
+  }
+#else
+  return detail::host_square_root(a);
+#endif
+}
+
 }  // namespace any_nan
 
 // A NaN result is 0x7fffffff or 0x7ff8000000000000 on every processor.
@@ -112,6 +166,16 @@ LOCKSTEP_DEVICE T mul(T a, T b) {
 template <Real T>
 LOCKSTEP_DEVICE T fma(T a, T b, T c) {
   return detail::canonical(any_nan::fma(a, b, c));
+}
+
+template <Real T>
+LOCKSTEP_DEVICE T divide(T a, T b) {
+  return detail::canonical(any_nan::divide(a, b));
+}
+
+template <Real T>
+LOCKSTEP_DEVICE T square_root(T a) {
+  return detail::canonical(any_nan::square_root(a));
 }
 
 }  // namespace lockstep

@@ -1,12 +1,12 @@
 // Atomics on 32- and 64-bit integers in shared or global memory. Each returns the value it found,
 // and orders no other access: see memory_fence. There are none for floating point, whose sums
-// would depend on the order of arrival; ExactSum does that job.
+// would depend on the order of arrival; Accumulator and ExactSum do that job.
 #pragma once
 
 #include <concepts>
 #include <type_traits>
 
-#include <lockstep/coop/config.hpp>
+#include <lockstep/coop/detail/executor.hpp>
 
 namespace lockstep {
 
@@ -39,82 +39,99 @@ inline T replace_if(T* address, T value, Improves improves) {
 }  // namespace detail
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_load(const T* address) {
+LOCKSTEP_DEVICE T atomic_load(const T* address, [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return *static_cast<const volatile T*>(address);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_load, address, site);
   return __atomic_load_n(address, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE void atomic_store(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE void atomic_store(T* address, std::type_identity_t<T> value,
+                                  [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   *static_cast<volatile T*>(address) = value;
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_store, address, site);
   __atomic_store_n(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_add(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_add(T* address, std::type_identity_t<T> value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicAdd(detail::as_unsigned(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return __atomic_fetch_add(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_and(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_and(T* address, std::type_identity_t<T> value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicAnd(detail::as_unsigned(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return __atomic_fetch_and(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_or(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_or(T* address, std::type_identity_t<T> value,
+                            [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicOr(detail::as_unsigned(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return __atomic_fetch_or(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_xor(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_xor(T* address, std::type_identity_t<T> value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicXor(detail::as_unsigned(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return __atomic_fetch_xor(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_exchange(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_exchange(T* address, std::type_identity_t<T> value,
+                                  [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicExch(detail::as_unsigned(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_store, address, site);
   return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_min(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_min(T* address, std::type_identity_t<T> value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicMin(reinterpret_cast<detail::CudaOrdered<T>*>(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return detail::replace_if(address, value, [value](T found) { return value < found; });
 #endif
 }
 
 template <AtomicInteger T>
-LOCKSTEP_DEVICE T atomic_max(T* address, std::type_identity_t<T> value) {
+LOCKSTEP_DEVICE T atomic_max(T* address, std::type_identity_t<T> value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicMax(reinterpret_cast<detail::CudaOrdered<T>*>(address), value);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return detail::replace_if(address, value, [value](T found) { return value > found; });
 #endif
 }
@@ -122,10 +139,12 @@ LOCKSTEP_DEVICE T atomic_max(T* address, std::type_identity_t<T> value) {
 /// Stores `desired` if it finds `expected`.
 template <AtomicInteger T>
 LOCKSTEP_DEVICE T atomic_compare_exchange(T* address, std::type_identity_t<T> expected,
-                                          std::type_identity_t<T> desired) {
+                                          std::type_identity_t<T> desired,
+                                          [[maybe_unused]] CallSite site = CallSite::here()) {
 #ifdef __CUDA_ARCH__
   return atomicCAS(detail::as_unsigned(address), expected, desired);
 #else
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return detail::replace_if(address, desired, [expected](T found) { return found == expected; });
 #endif
 }

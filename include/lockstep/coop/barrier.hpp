@@ -30,20 +30,37 @@ LOCKSTEP_DEVICE void memory_fence() {
 #ifdef __CUDA_ARCH__
   __threadfence();
 #else
+  detail::executor::fence();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif
 }
 
-/// Polls until `ready()`, which should use atomic_load. Whoever makes it true must be in this block
-/// or in one that has started. A bare loop would never let the executor run that thread.
+namespace detail {
+
+/// wait_until without its fence, for words that are their own message.
 template <class Condition>
-LOCKSTEP_DEVICE void wait_until(Condition ready,
+LOCKSTEP_DEVICE void poll_until(Condition ready,
                                 [[maybe_unused]] CallSite site = CallSite::here()) {
   for ([[maybe_unused]] bool first_attempt = true; !detail::invoke(ready); first_attempt = false) {
 #ifndef __CUDA_ARCH__
-    detail::executor::poll_again({detail::Scope::lanes, "wait_until", site}, first_attempt);
+    executor::poll_again({Scope::lanes, "wait_until", site}, first_attempt);
 #endif
   }
+}
+
+}  // namespace detail
+
+/// Polls until `ready()`, which should use atomic_load; this thread then sees what the writer wrote
+/// before its memory_fence. The writer must be in this block or in one that has started. A bare
+/// loop would never let the executor run it.
+template <class Condition>
+LOCKSTEP_DEVICE void wait_until(Condition ready, CallSite site = CallSite::here()) {
+  detail::poll_until(ready, site);
+#ifdef __CUDA_ARCH__
+  asm volatile("fence.acq_rel.gpu;" ::: "memory");
+#else
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+#endif
 }
 
 }  // namespace lockstep

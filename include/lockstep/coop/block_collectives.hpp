@@ -27,14 +27,16 @@ LOCKSTEP_DEVICE T broadcast(const T& value, int thread, CallSite site = CallSite
 template <class T, class Op>
 LOCKSTEP_DEVICE T reduce(const T& value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::reduce", site);
-  return detail::reduce_block<detail::Tree::butterfly>(value, op, call);
+  return detail::demote<T>(
+      detail::reduce_block<detail::Tree::butterfly>(detail::promote<Op>(value), op, call));
 }
 
 /// The same with lane::reduce's tree at both levels, so the operation need not commute.
 template <class T, class Op>
 LOCKSTEP_DEVICE T ordered_reduce(const T& value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::ordered_reduce", site);
-  return detail::reduce_block<detail::Tree::ordered>(value, op, call);
+  return detail::demote<T>(
+      detail::reduce_block<detail::Tree::ordered>(detail::promote<Op>(value), op, call));
 }
 
 /// lane::inclusive_scan in each sub-group and again across their totals; every later sub-group then
@@ -42,7 +44,9 @@ LOCKSTEP_DEVICE T ordered_reduce(const T& value, Op op, CallSite site = CallSite
 template <class T, class Op>
 LOCKSTEP_DEVICE T inclusive_scan(const T& value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::inclusive_scan", site);
-  return detail::scan_block<detail::Wanted::inclusive>(value, op, call).inclusive;
+  return detail::demote<T>(
+      detail::scan_block<detail::Wanted::inclusive>(detail::promote<Op>(value), op, call)
+          .inclusive);
 }
 
 /// The inclusive result of the lane before, and the identity on thread 0. Lane 0 of a later
@@ -51,8 +55,9 @@ LOCKSTEP_DEVICE T inclusive_scan(const T& value, Op op, CallSite site = CallSite
 template <class T, class Op>
 LOCKSTEP_DEVICE T exclusive_scan(const T& value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::exclusive_scan", site);
-  const T exclusive = detail::scan_block<detail::Wanted::exclusive>(value, op, call).exclusive;
-  return thread_id() == 0 ? detail::identity_of<T>(op) : exclusive;
+  const auto found =
+      detail::scan_block<detail::Wanted::exclusive>(detail::promote<Op>(value), op, call);
+  return thread_id() == 0 ? detail::identity_of<T>(op) : detail::demote<T>(found.exclusive);
 }
 
 template <class T>
@@ -66,9 +71,11 @@ struct ScanResult {
 template <class T, class Op>
 LOCKSTEP_DEVICE ScanResult<T> scan(const T& value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::scan", site);
-  const auto found = detail::scan_block<detail::Wanted::total>(value, op, call);
-  return {found.inclusive, thread_id() == 0 ? detail::identity_of<T>(op) : found.exclusive,
-          found.total};
+  const auto found =
+      detail::scan_block<detail::Wanted::total>(detail::promote<Op>(value), op, call);
+  return {detail::demote<T>(found.inclusive),
+          thread_id() == 0 ? detail::identity_of<T>(op) : detail::demote<T>(found.exclusive),
+          detail::demote<T>(found.total)};
 }
 
 /// op(initial, each result of scan); thread 0's exclusive result is `initial` itself. Pass the
@@ -77,10 +84,14 @@ template <class T, class Op>
 LOCKSTEP_DEVICE ScanResult<T> scan_from(const std::type_identity_t<T>& initial, const T& value,
                                         Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::block, "block::scan_from", site);
-  const auto found = detail::scan_block<detail::Wanted::total>(value, op, call);
-  return {detail::invoke(op, initial, found.inclusive),
-          thread_id() == 0 ? initial : detail::invoke(op, initial, found.exclusive),
-          detail::invoke(op, initial, found.total)};
+  const auto found =
+      detail::scan_block<detail::Wanted::total>(detail::promote<Op>(value), op, call);
+  const auto after_initial = [&](const detail::Promoted<T, Op>& result) {
+    return detail::demote<T, detail::Promoted<T, Op>>(
+        detail::invoke(op, detail::promote<Op>(initial), result));
+  };
+  return {after_initial(found.inclusive),
+          thread_id() == 0 ? initial : after_initial(found.exclusive), after_initial(found.total)};
 }
 
 // The common four, for an operation of the caller's with its identity beside it.

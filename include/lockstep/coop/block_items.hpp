@@ -10,10 +10,12 @@ namespace lockstep {
 namespace detail {
 
 template <class T, int Count, class Op>
-LOCKSTEP_DEVICE T fold(const T (&items)[Count], const Op& op) {
-  T result = items[0];
+LOCKSTEP_DEVICE Promoted<T, Op> fold(const T (&items)[Count], const Op& op) {
+  Promoted<T, Op> result = promote<Op>(items[0]);
   LOCKSTEP_UNROLL
-  for (int item = 1; item < Count; ++item) result = detail::invoke(op, result, items[item]);
+  for (int item = 1; item < Count; ++item) {
+    result = detail::invoke(op, result, promote<Op>(items[item]));
+  }
   return result;
 }
 
@@ -59,18 +61,34 @@ LOCKSTEP_DEVICE T scan_items_from(const T& initial, T (&items)[Count], const Op&
   return folds.total;
 }
 
+/// Calls `scan` on the items, or on copies of them in the type that the operation works in.
+template <class Op, class T, int Count, class Scan>
+LOCKSTEP_DEVICE T scan_promoted(T (&items)[Count], Scan scan) {
+  if constexpr (std::is_same_v<Promoted<T, Op>, T>) {
+    return scan(items);
+  } else {
+    Promoted<T, Op> copies[Count];
+    LOCKSTEP_UNROLL
+    for (int item = 0; item < Count; ++item) copies[item] = promote<Op>(items[item]);
+    const T total = demote<T>(scan(copies));
+    LOCKSTEP_UNROLL
+    for (int item = 0; item < Count; ++item) items[item] = demote<T>(copies[item]);
+    return total;
+  }
+}
+
 }  // namespace detail
 
 namespace block {
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T reduce(const T (&items)[Count], Op op, CallSite site = CallSite::here()) {
-  return block::reduce(detail::fold(items, op), op, site);
+  return detail::demote<T>(block::reduce(detail::fold(items, op), op, site));
 }
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T ordered_reduce(const T (&items)[Count], Op op, CallSite site = CallSite::here()) {
-  return block::ordered_reduce(detail::fold(items, op), op, site);
+  return detail::demote<T>(block::ordered_reduce(detail::fold(items, op), op, site));
 }
 
 // The scans work in place and return the total. An item's inclusive result is op(its thread's
@@ -78,24 +96,30 @@ LOCKSTEP_DEVICE T ordered_reduce(const T (&items)[Count], Op op, CallSite site =
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T inclusive_scan(T (&items)[Count], Op op, CallSite site = CallSite::here()) {
-  return detail::scan_items<false>(items, op, site);
+  return detail::scan_promoted<Op>(
+      items, [&](auto& all) { return detail::scan_items<false>(all, op, site); });
 }
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T exclusive_scan(T (&items)[Count], Op op, CallSite site = CallSite::here()) {
-  return detail::scan_items<true>(items, op, site);
+  return detail::scan_promoted<Op>(
+      items, [&](auto& all) { return detail::scan_items<true>(all, op, site); });
 }
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T inclusive_scan_from(const std::type_identity_t<T>& initial, T (&items)[Count],
                                       Op op, CallSite site = CallSite::here()) {
-  return detail::scan_items_from<false>(initial, items, op, site);
+  return detail::scan_promoted<Op>(items, [&](auto& all) {
+    return detail::scan_items_from<false>(detail::promote<Op>(initial), all, op, site);
+  });
 }
 
 template <class T, int Count, class Op>
 LOCKSTEP_DEVICE T exclusive_scan_from(const std::type_identity_t<T>& initial, T (&items)[Count],
                                       Op op, CallSite site = CallSite::here()) {
-  return detail::scan_items_from<true>(initial, items, op, site);
+  return detail::scan_promoted<Op>(items, [&](auto& all) {
+    return detail::scan_items_from<true>(detail::promote<Op>(initial), all, op, site);
+  });
 }
 
 // The common four, for an operation of the caller's with its identity beside it.

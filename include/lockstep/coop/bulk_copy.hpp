@@ -31,7 +31,7 @@ class TransactionBarrier {
   /// Returns when that phase, counted from 0, has ended; what it copied is then visible to this
   /// thread. Only the parity counts, so no thread may fall two phases behind.
   LOCKSTEP_DEVICE void wait(unsigned phase = 0, CallSite site = CallSite::here()) {
-    wait_until([&] { return detail::phase_has_ended(&state_, phase % 2); }, site);
+    detail::poll_until([&] { return detail::phase_has_ended(&state_, phase % 2); }, site);
   }
 
  private:

@@ -1,6 +1,10 @@
 // What lets one kernel source compile for the GPU and for the host executor.
 #pragma once
 
+#if __cplusplus < 202002L
+#error "Lockstep needs C++20: compile with -std=c++20"
+#endif
+
 #include <lockstep/coop/detail/host_calls.h>
 
 /// Marks a function that kernels may call, on either side.
@@ -15,8 +19,12 @@
 #ifdef __CUDA_ARCH__
 /// Unrolls the loop that follows on the GPU, where it keeps arrays in registers.
 #define LOCKSTEP_UNROLL _Pragma("unroll")
+#define LOCKSTEP_PRAGMA(words) _Pragma(#words)
+/// The same by a factor; 1 keeps the loop as it is.
+#define LOCKSTEP_UNROLL_BY(factor) LOCKSTEP_PRAGMA(unroll factor)
 #else
 #define LOCKSTEP_UNROLL
+#define LOCKSTEP_UNROLL_BY(factor)
 #endif
 
 /// With --expt-relaxed-constexpr, a constexpr function may call a host function, as std::popcount

@@ -13,8 +13,8 @@ enum class Misuse {
   different_collectives,  ///< Threads that must meet are in different calls.
   early_return,           ///< A thread returned while others wait for it.
   deadlock,               ///< Threads wait for each other, or for something that never happens.
-  race,                   ///< Two threads touch a window's element unordered, and one writes.
-  unwritten_read,         ///< A window's element is read before anything was written to it.
+  race,                   ///< Two threads touch the same bytes unordered, and one writes.
+  unwritten_read,         ///< Shared memory is read before anything was written to it.
   bad_argument,           ///< A width, thread or window that does not exist.
 };
 

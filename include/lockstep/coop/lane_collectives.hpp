@@ -133,7 +133,7 @@ namespace lane {
 template <Fill Lanes = maybe_partial, class T, class Op>
 LOCKSTEP_DEVICE T butterfly(T value, Op op, CallSite site = CallSite::here()) {
   const auto call = detail::collective<T, Op>(detail::Scope::lanes, "lane::butterfly", site);
-  return detail::butterfly_tree<Lanes>(value, op, call);
+  return detail::demote<T>(detail::butterfly_tree<Lanes>(detail::promote<Op>(value), op, call));
 }
 
 /// Combines neighbours first and keeps lane order, so the operation need not commute. Every lane
@@ -141,7 +141,8 @@ LOCKSTEP_DEVICE T butterfly(T value, Op op, CallSite site = CallSite::here()) {
 template <Fill Lanes = maybe_partial, class T, class Op, class Width = int>
 LOCKSTEP_DEVICE T reduce(T value, Op op, Width segment = width, CallSite site = CallSite::here()) {
   const auto call = detail::segmented<T, Op>("lane::reduce", segment, site);
-  return detail::ordered_tree<Lanes>(value, op, call.argument, call);
+  return detail::demote<T>(
+      detail::ordered_tree<Lanes>(detail::promote<Op>(value), op, call.argument, call));
 }
 
 /// For d = 1, 2, 4, 8, 16, each lane at least d into its segment takes op(lane - d's value, its
@@ -150,7 +151,8 @@ template <Fill Lanes = maybe_partial, class T, class Op, class Width = int>
 LOCKSTEP_DEVICE T inclusive_scan(T value, Op op, Width segment = width,
                                  CallSite site = CallSite::here()) {
   const auto call = detail::segmented<T, Op>("lane::inclusive_scan", segment, site);
-  return detail::scan_tree<Lanes>(value, op, call.argument, call);
+  return detail::demote<T>(
+      detail::scan_tree<Lanes>(detail::promote<Op>(value), op, call.argument, call));
 }
 
 /// The inclusive result of the lane before, and the identity on the first lane of a segment.
@@ -158,7 +160,8 @@ template <Fill Lanes = maybe_partial, class T, class Op, class Width = int>
 LOCKSTEP_DEVICE T exclusive_scan(T value, Op op, Width segment = width,
                                  CallSite site = CallSite::here()) {
   const auto call = detail::segmented<T, Op>("lane::exclusive_scan", segment, site);
-  const T inclusive = detail::scan_tree<Lanes>(value, op, call.argument, call);
+  const T inclusive = detail::demote<T>(
+      detail::scan_tree<Lanes>(detail::promote<Op>(value), op, call.argument, call));
   const T before = detail::shuffle_words<detail::Shuffle::up, Lanes>(inclusive, 1, width, call);
   return (id() & (call.argument - 1)) == 0 ? detail::identity_of<T>(op) : before;
 }

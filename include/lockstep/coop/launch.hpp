@@ -40,6 +40,27 @@ static void launch(OnDevice /*device*/, const LaunchConfig& config,
 #endif
 }
 
+/// How many blocks to ask for in a `resident` launch with these arguments; `config.blocks` is not
+/// read. On the host it is a few for each CPU thread, though as many may run as on an H100.
+template <class Kernel, class... Args>
+int resident_blocks(const OnHost& host, const LaunchConfig& config, const Kernel& /*kernel*/,
+                    const Args&... /*args*/) {
+  detail::check_shape({.threads = config.threads}, detail::max_threads_of<Kernel>);
+  return detail::executor::resident_blocks(host);
+}
+
+/// The most that the GPU holds.
+template <class Kernel, class... Args>
+static int resident_blocks(OnDevice /*device*/, const LaunchConfig& config,
+                           const Kernel& /*kernel*/, Args... /*args*/) {
+  detail::check_shape({.threads = config.threads}, detail::max_threads_of<Kernel>);
+#ifdef __CUDACC__
+  return detail::resident_blocks(detail::entry_for<Kernel, Args...>(config), config);
+#else
+  throw DeviceError("cannot launch on the GPU from a file that nvcc did not compile");
+#endif
+}
+
 /// Nothing is left to wait for; it lets one source serve both sides.
 inline void synchronize(const OnHost& /*host*/, Stream /*stream*/ = nullptr) {}
 

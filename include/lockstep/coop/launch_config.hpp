@@ -36,6 +36,7 @@ struct LaunchConfig {
   Extent threads = 1;
   std::size_t shared_bytes = 0;
   Stream stream = nullptr;  ///< The host ignores it.
+  bool resident = false;    ///< All blocks run at once, so that they may wait for each other.
 };
 
 /// The CPU. For kernels that means the host executor.
@@ -79,6 +80,19 @@ inline void check_shape(const LaunchConfig& config, int max_threads) {
     throw InputError("cannot launch " + describe(config.blocks) +
                      " blocks: a grid has 0 to 2147483647, and at most 65535 along y and z");
   }
+}
+
+[[noreturn]] inline void refuse_shared_bytes(std::size_t requested, std::size_t available,
+                                             const char* gpu) {
+  throw InputError("cannot launch with " + std::to_string(requested) + " bytes of shared memory: " +
+                   gpu + " leaves the kernel " + std::to_string(available));
+}
+
+[[noreturn]] inline void refuse_resident_blocks(const LaunchConfig& config, int most,
+                                                const char* gpu) {
+  throw InputError("cannot have " + describe(config.blocks) + " blocks of " +
+                   describe(config.threads) + " threads resident: " + gpu + " holds " +
+                   std::to_string(most) + ". Ask resident_blocks for their number");
 }
 
 inline void check_cpu_threads(const OnHost& host) {

@@ -9,6 +9,7 @@
 #include <lockstep/coop/detail/bits.hpp>
 #include <lockstep/coop/detail/invoke.hpp>
 #include <lockstep/coop/float_mode.hpp>
+#include <lockstep/coop/half.hpp>
 
 namespace lockstep {
 
@@ -16,7 +17,7 @@ template <class T>
 concept Integer = std::integral<T> && !std::same_as<T, bool>;
 
 template <class T>
-concept Number = Integer<T> || Real<T>;
+concept Number = Integer<T> || Float<T>;
 
 template <class Op, class T>
 concept HasIdentity = requires(const Op& op) {
@@ -42,10 +43,10 @@ inline float flush_subnormal(float value) {
 /// An integer that sorts as the value does: in IEEE 754's total order, for floating point.
 template <Number T>
 LOCKSTEP_DEVICE auto order_key(T value) {
-  if constexpr (Real<T>) {
+  if constexpr (Float<T>) {
     using Key = std::make_signed_t<typename Format<T>::Bits>;
     const auto bits = to_bits(value);
-    return static_cast<Key>((bits & Format<T>::sign) != 0 ? bits ^ ~Format<T>::sign : bits);
+    return static_cast<Key>((bits & Format<T>::sign) != 0 ? bits ^ (Format<T>::sign - 1) : bits);
   } else {
     return value;
   }
@@ -53,8 +54,8 @@ LOCKSTEP_DEVICE auto order_key(T value) {
 
 template <Number T>
 LOCKSTEP_DEVICE T last_in_order() {
-  if constexpr (Real<T>) {
-    return from_bits<T>(~Format<T>::sign);
+  if constexpr (Float<T>) {
+    return from_bits<T>(Format<T>::sign - 1);
   } else {
     using Unsigned = std::make_unsigned_t<T>;
     return static_cast<T>(static_cast<Unsigned>(-1) >> (std::is_signed_v<T> ? 1 : 0));
@@ -63,8 +64,8 @@ LOCKSTEP_DEVICE T last_in_order() {
 
 template <Number T>
 LOCKSTEP_DEVICE T first_in_order() {
-  if constexpr (Real<T>) {
-    return from_bits<T>(~typename Format<T>::Bits{0});
+  if constexpr (Float<T>) {
+    return from_bits<T>(Format<T>::sign | (Format<T>::sign - 1));
   } else {
     return static_cast<T>(~last_in_order<T>());
   }
@@ -99,9 +100,15 @@ struct Sum : detail::BuiltIn<Sum> {
     return add(a, b);
   }
 
+  /// A collective adds all its 16-bit values in f32, and rounds only its results.
+  template <NarrowFloat T>
+  LOCKSTEP_DEVICE T operator()(T a, T b) const {
+    return round_to<T>((*this)(to_float(a), to_float(b)));
+  }
+
   template <Number T>
   LOCKSTEP_DEVICE static T identity() {
-    if constexpr (Real<T>) {
+    if constexpr (Float<T>) {
       return detail::from_bits<T>(detail::Format<T>::sign);
     } else {
       return 0;
@@ -136,12 +143,12 @@ struct Max : detail::BuiltIn<Max> {
 
 /// Min, but any NaN input gives the NaN that Sum gives.
 struct MinOrNan : detail::BuiltIn<MinOrNan> {
-  template <Real T>
+  template <Float T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     const bool nan = detail::is_nan(a) || detail::is_nan(b);
     return nan ? detail::from_bits<T>(detail::Format<T>::nan) : Min{}(a, b);
   }
-  template <Real T>
+  template <Float T>
   LOCKSTEP_DEVICE static T identity() {
     return detail::from_bits<T>(detail::Format<T>::infinity);
   }
@@ -149,12 +156,12 @@ struct MinOrNan : detail::BuiltIn<MinOrNan> {
 
 /// Max, but any NaN input gives the NaN that Sum gives.
 struct MaxOrNan : detail::BuiltIn<MaxOrNan> {
-  template <Real T>
+  template <Float T>
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     const bool nan = detail::is_nan(a) || detail::is_nan(b);
     return nan ? detail::from_bits<T>(detail::Format<T>::nan) : Max{}(a, b);
   }
-  template <Real T>
+  template <Float T>
   LOCKSTEP_DEVICE static T identity() {
     return detail::from_bits<T>(detail::Format<T>::sign | detail::Format<T>::infinity);
   }
@@ -222,6 +229,33 @@ LOCKSTEP_DEVICE T identity_of(const Op& op) {
   static_assert(HasIdentity<Op, T>,
                 "this collective needs the identity: pass lockstep::with_identity(op, identity)");
   return invoke_identity<T>(op);
+}
+
+template <class Op>
+inline constexpr bool is_sum = std::is_same_v<Op, Sum>;
+template <class T>
+inline constexpr bool is_sum<WithIdentity<Sum, T>> = true;
+
+/// The type in which a collective works on values of T.
+template <class T, class Op>
+using Promoted = std::conditional_t<NarrowFloat<T> && is_sum<Op>, float, T>;
+
+template <class Op, class T>
+LOCKSTEP_DEVICE Promoted<T, Op> promote(const T& value) {
+  if constexpr (std::is_same_v<Promoted<T, Op>, T>) {
+    return value;
+  } else {
+    return to_float(value);
+  }
+}
+
+template <class T, class Result>
+LOCKSTEP_DEVICE T demote(const Result& result) {
+  if constexpr (std::is_same_v<Result, T>) {
+    return result;
+  } else {
+    return round_to<T>(result);
+  }
 }
 
 /// Combines a value with a lane or sub-group that does not exist.

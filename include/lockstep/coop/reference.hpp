@@ -18,6 +18,14 @@ inline void check_block_size(std::size_t threads) {
   }
 }
 
+template <class Op, class T>
+std::vector<Promoted<T, Op>> promote_all(const std::vector<T>& values) {
+  std::vector<Promoted<T, Op>> promoted;
+  promoted.reserve(values.size());
+  for (const T& value : values) promoted.push_back(promote<Op>(value));
+  return promoted;
+}
+
 /// Pads to 1024 leaves and combines those whose indices differ by each distance in turn.
 template <class T, class Op>
 T reduce_leaves(std::vector<T> leaves, const Op& op, const std::vector<std::size_t>& distances) {
@@ -67,30 +75,46 @@ T broadcast(const std::vector<T>& values, int thread) {
 
 template <class T, class Op>
 T reduce(const std::vector<T>& values, Op op) {
-  return detail::reduce_leaves(values, op, {16, 8, 4, 2, 1, 512, 256, 128, 64, 32});
+  return detail::demote<T>(detail::reduce_leaves(detail::promote_all<Op>(values), op,
+                                                 {16, 8, 4, 2, 1, 512, 256, 128, 64, 32}));
+}
+
+/// Of any number of items.
+template <class T, class Op>
+T reduce_range(const std::vector<T>& items, Op op) {
+  auto folds = detail::promote_all<Op>(items);
+  for (std::size_t i = 1024; i < folds.size(); ++i) folds[i % 1024] = op(folds[i % 1024], folds[i]);
+  folds.resize(1024, detail::identity_of<detail::Promoted<T, Op>>(op));
+  return detail::demote<T>(reference::reduce(folds, op));
 }
 
 template <class T, class Op>
 T ordered_reduce(const std::vector<T>& values, Op op) {
-  return detail::reduce_leaves(values, op, {1, 2, 4, 8, 16, 32, 64, 128, 256, 512});
+  return detail::demote<T>(detail::reduce_leaves(detail::promote_all<Op>(values), op,
+                                                 {1, 2, 4, 8, 16, 32, 64, 128, 256, 512}));
 }
 
 template <class T, class Op>
 std::vector<T> inclusive_scan(const std::vector<T>& values, Op op) {
   detail::check_block_size(values.size());
-  const std::vector<T> totals = detail::scanned_totals(values, op);
-  std::vector<T> result = detail::scan_subgroups(values, op);
-  for (std::size_t i = 32; i < result.size(); ++i) result[i] = op(totals[i / 32 - 1], result[i]);
+  const auto totals = detail::scanned_totals(detail::promote_all<Op>(values), op);
+  auto scanned = detail::scan_subgroups(detail::promote_all<Op>(values), op);
+  std::vector<T> result = values;
+  for (std::size_t i = 0; i < result.size(); ++i) {
+    if (i >= 32) scanned[i] = op(totals[i / 32 - 1], scanned[i]);
+    result[i] = detail::demote<T, detail::Promoted<T, Op>>(scanned[i]);
+  }
   return result;
 }
 
 template <class T, class Op>
 std::vector<T> exclusive_scan(const std::vector<T>& values, Op op) {
   const std::vector<T> inclusive = reference::inclusive_scan(values, op);
-  const std::vector<T> totals = detail::scanned_totals(values, op);
+  const auto totals = detail::scanned_totals(detail::promote_all<Op>(values), op);
   std::vector<T> result{detail::identity_of<T>(op)};
   for (std::size_t i = 1; i < values.size(); ++i) {
-    result.push_back(i % 32 == 0 ? totals[i / 32 - 1] : inclusive[i - 1]);
+    result.push_back(i % 32 == 0 ? detail::demote<T, detail::Promoted<T, Op>>(totals[i / 32 - 1])
+                                 : inclusive[i - 1]);
   }
   return result;
 }

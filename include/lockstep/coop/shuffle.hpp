@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include <lockstep/coop/detail/instructions.hpp>
+#include <lockstep/coop/half.hpp>
 
 namespace lockstep {
 
@@ -12,6 +13,10 @@ namespace lockstep {
 /// although it has a copy constructor of its own.
 template <class T>
 inline constexpr bool is_shuffleable = std::is_trivially_copyable_v<T> && !std::is_array_v<T>;
+template <>
+inline constexpr bool is_shuffleable<__half2> = true;
+template <>
+inline constexpr bool is_shuffleable<__nv_bfloat162> = true;
 
 namespace detail {
 

@@ -1,6 +1,7 @@
-// Typed, bounds-checked views of a block's shared memory.
+// Typed, bounds-checked views of shared and global memory.
 #pragma once
 
+#include <concepts>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -10,47 +11,73 @@
 #include <lockstep/coop/detail/instructions.hpp>
 #include <lockstep/coop/errors.hpp>
 
-namespace lockstep::block {
+namespace lockstep {
+namespace detail {
 
-/// Order is the caller's job: write, barrier, read. The executor reports checked accesses that
-/// race, and checked reads of what was never written.
-template <class T>
+/// An index that knows its line, as operator[] cannot have a defaulted parameter.
+template <class Size>
+struct IndexAt {
+  template <std::convertible_to<Size> Index>
+  LOCKSTEP_DEVICE IndexAt(const Index& index, CallSite where = CallSite::here())
+      : value(static_cast<Size>(index)), site(where) {}
+
+  Size value;
+  CallSite site;
+};
+
+}  // namespace detail
+
+namespace block {
+
+/// Order is the caller's job: write, barrier, read. The executor reports accesses that race, and
+/// checked reads of shared memory that was never written.
+template <class T, class Size = int>
 class Window {
   static_assert(std::is_trivially_copyable_v<T>, "a window's elements must be trivially copyable");
+  using Value = std::remove_const_t<T>;
 
  public:
   /// Faults go to `fault`, a word that the caller has zeroed, or else become a FaultError. Only
   /// the first is kept.
-  LOCKSTEP_DEVICE Window(T* data, int size, std::uint32_t* fault = nullptr)
+  LOCKSTEP_DEVICE Window(T* data, std::type_identity_t<Size> size, std::uint32_t* fault = nullptr)
       : data_(data), size_(size > 0 ? size : 0), fault_(fault) {}
 
   /// Out of range, it records a fault and gives zero.
   template <std::integral Index>
-  LOCKSTEP_DEVICE T read(Index index, CallSite site = CallSite::here()) const {
+  LOCKSTEP_DEVICE Value read(Index index, CallSite site = CallSite::here()) const {
     return admit(detail::executor::Access::read, index, site) ? data_[index] : zero();
   }
 
   /// Out of range, it records a fault and writes nothing.
   template <std::integral Index>
-  LOCKSTEP_DEVICE void write(Index index, const T& value, CallSite site = CallSite::here()) const {
+  LOCKSTEP_DEVICE void write(Index index, const Value& value,
+                             CallSite site = CallSite::here()) const {
     if (admit(detail::executor::Access::write, index, site)) data_[index] = value;
   }
 
-  /// Unchecked.
-  LOCKSTEP_DEVICE T& operator[](int index) const { return data_[index]; }
+  /// The range is not checked. The executor counts it as a write if the element then changes.
+  LOCKSTEP_DEVICE T& operator[](detail::IndexAt<Size> index) const {
+#ifndef __CUDA_ARCH__
+    if (!std::is_const_v<T> && index.value >= 0 && index.value < size_) {
+      detail::executor::watch(data_ + index.value, sizeof(T), index.site);
+    }
+#endif
+    return data_[index.value];
+  }
+
   LOCKSTEP_DEVICE T* data() const { return data_; }
-  LOCKSTEP_DEVICE int size() const { return size_; }
+  LOCKSTEP_DEVICE Size size() const { return size_; }
 
  private:
   /// T{} would give a struct's default values, and need a default constructor.
-  LOCKSTEP_DEVICE static T zero() {
+  LOCKSTEP_DEVICE static Value zero() {
     if constexpr (std::is_scalar_v<T>) {
-      return T{};
+      return Value{};
     } else {
       struct Bytes {
         unsigned char bytes[sizeof(T)];
       };
-      return __builtin_bit_cast(T, Bytes{});
+      return __builtin_bit_cast(Value, Bytes{});
     }
   }
 
@@ -70,7 +97,7 @@ class Window {
 
   LOCKSTEP_DEVICE void record(std::uint32_t word, [[maybe_unused]] CallSite site) const {
     if (fault_ != nullptr) {
-      atomic_compare_exchange(fault_, 0, word);
+      atomic_compare_exchange(fault_, 0, word, site);
       return;
     }
 #ifdef __CUDA_ARCH__
@@ -81,7 +108,7 @@ class Window {
   }
 
   T* data_;
-  int size_;
+  Size size_;
   std::uint32_t* fault_;
 };
 
@@ -104,4 +131,18 @@ LOCKSTEP_DEVICE Window<T> window(int count, std::size_t byte_offset = 0,
           aligned && fits ? count : 0, fault};
 }
 
-}  // namespace lockstep::block
+}  // namespace block
+
+namespace grid {
+
+template <class T>
+using Window = block::Window<T, std::int64_t>;
+
+/// `count` elements of global memory.
+template <class T>
+LOCKSTEP_DEVICE Window<T> window(T* data, std::int64_t count, std::uint32_t* fault = nullptr) {
+  return {data, count, fault};
+}
+
+}  // namespace grid
+}  // namespace lockstep

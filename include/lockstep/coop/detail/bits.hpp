@@ -14,7 +14,7 @@ template <class To, class From>
 LOCKSTEP_DEVICE To bit_cast(From from) {
   static_assert(sizeof(To) == sizeof(From));
   To to;
-  memcpy(&to, &from, sizeof(To));
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
   return to;
 }
 
@@ -24,8 +24,9 @@ struct BinaryFormat {
   static constexpr int fraction_bits = Fraction;
   static constexpr Bits sign = Bits{1} << (8 * sizeof(Bits) - 1);
   static constexpr Bits fraction = (Bits{1} << Fraction) - 1;
-  static constexpr Bits infinity = ~sign & ~fraction;
+  static constexpr Bits infinity = sign - 1 - fraction;
   static constexpr Bits nan = CanonicalNan;
+  static constexpr int bias = static_cast<int>(infinity >> Fraction) / 2;
 };
 
 template <class T>

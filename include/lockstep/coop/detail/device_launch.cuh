@@ -44,9 +44,7 @@ static inline void allow_shared_memory(const void* entry, std::size_t fixed,
   const int limit = device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
   const int available = limit - static_cast<int>(fixed);
   if (requested > static_cast<std::size_t>(available)) {
-    throw InputError("cannot launch with " + std::to_string(requested) +
-                     " bytes of shared memory: this GPU leaves the kernel " +
-                     std::to_string(available));
+    refuse_shared_bytes(requested, available, "this GPU");
   }
   check_cuda(cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize, available),
              "raising a kernel's shared memory");
@@ -57,18 +55,42 @@ inline dim3 to_cuda(const Extent& extent) {
           static_cast<unsigned>(extent.z)};
 }
 
+/// The kernel's entry, ready for the launch's shared memory.
 template <class Kernel, class... Args>
-static void launch_on_device(const LaunchConfig& config, const Kernel& kernel, Args&... args) {
+static const void* entry_for(const LaunchConfig& config) {
   LOCKSTEP_REFUSE_RELAXED_CONSTEXPR(sizeof(Kernel) == 0);
   const auto* entry = reinterpret_cast<const void*>(&kernel_entry<Kernel, Args...>);
   if (config.shared_bytes > 0) {
     static const std::size_t fixed = static_shared_bytes(entry);
     allow_shared_memory(entry, fixed, config.shared_bytes);
   }
+  return entry;
+}
+
+static inline int resident_blocks(const void* entry, const LaunchConfig& config) {
+  int each = 0;
+  check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(
+                 &each, entry, static_cast<int>(config.threads.count()), config.shared_bytes),
+             "counting a kernel's resident blocks");
+  return each * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+template <class Kernel, class... Args>
+static void launch_on_device(const LaunchConfig& config, const Kernel& kernel, Args&... args) {
+  const void* entry = entry_for<Kernel, Args...>(config);
   void* parameters[] = {const_cast<Kernel*>(&kernel), static_cast<void*>(&args)...};
-  check_cuda(cudaLaunchKernel(entry, to_cuda(config.blocks), to_cuda(config.threads), parameters,
-                              config.shared_bytes, config.stream),
-             "launching a kernel");
+  const dim3 blocks = to_cuda(config.blocks);
+  const dim3 threads = to_cuda(config.threads);
+  const cudaError_t status = config.resident
+                                 ? cudaLaunchCooperativeKernel(entry, blocks, threads, parameters,
+                                                               config.shared_bytes, config.stream)
+                                 : cudaLaunchKernel(entry, blocks, threads, parameters,
+                                                    config.shared_bytes, config.stream);
+  if (status == cudaErrorCooperativeLaunchTooLarge) {
+    cudaGetLastError();
+    refuse_resident_blocks(config, resident_blocks(entry, config), "this GPU");
+  }
+  check_cuda(status, "launching a kernel");
   enlist_this_module();
 }
 

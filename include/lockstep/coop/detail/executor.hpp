@@ -48,10 +48,40 @@ struct ThreadView {
 /// Run once for a meeting, on the `count` threads' contributions in thread order.
 using Completion = void (*)(void* const* contributions, int count);
 
-enum class Access { read, write };
+/// A `change` is a write that the executor infers from a watched byte.
+enum class Access : std::uint8_t { read, write, change, atomic_load, atomic_store, atomic_update };
 
 LOCKSTEP_VISIBLE void run(const OnHost& options, const LaunchConfig& config,
                           void (*thread_body)(const void*), const void* closure);
+
+/// How many blocks keep the CPU threads busy, in a launch that has them all resident.
+LOCKSTEP_VISIBLE int resident_blocks(const OnHost& options);
+
+// Outside a kernel, these three and Atomic do nothing.
+
+/// Checks an access against the earlier ones, and remembers it.
+LOCKSTEP_VISIBLE void track(Access access, const void* address, std::size_t bytes, CallSite site);
+
+/// The same as a write, if the bytes have changed when the thread next calls the executor.
+LOCKSTEP_VISIBLE void watch(const void* address, std::size_t bytes, CallSite site);
+
+/// The thread's later atomics pass on all that is ordered before this point.
+LOCKSTEP_VISIBLE void fence();
+
+/// Lives while an atomic is carried out. At its end the thread learns what the word passes on.
+class LOCKSTEP_VISIBLE Atomic {
+ public:
+  template <class T>
+  Atomic(Access access, const T* word, CallSite site) : word_(word) {
+    track(access, word, sizeof(T), site);
+  }
+  ~Atomic();
+  Atomic(const Atomic&) = delete;
+  Atomic& operator=(const Atomic&) = delete;
+
+ private:
+  const void* word_;
+};
 
 /// The kernel thread that is running. This and all below throw outside a kernel.
 LOCKSTEP_VISIBLE const ThreadView& this_thread();
@@ -71,9 +101,6 @@ LOCKSTEP_VISIBLE void poll_again(const Call& call, bool first_attempt);
 
 /// This block's scratch for collectives of the given size.
 LOCKSTEP_VISIBLE void* scratch(std::size_t bytes);
-
-/// Checks an access to shared memory against the earlier ones, and remembers it.
-LOCKSTEP_VISIBLE void track(Access access, const void* address, std::size_t bytes, CallSite site);
 
 LOCKSTEP_VISIBLE void record_fault(std::uint32_t word, CallSite site);
 

@@ -154,4 +154,30 @@ LOCKSTEP_DEVICE std::uint32_t ballot_word(bool vote, [[maybe_unused]] const Call
 #endif
 }
 
+struct MatchRequest {
+  std::uint64_t key;
+  std::uint32_t lanes = 0;
+
+  static void complete(void* const* requests, int count) {
+    for (int lane = 0; lane < count; ++lane) {
+      auto& own = *static_cast<MatchRequest*>(requests[lane]);
+      for (int other = 0; other < count; ++other) {
+        if (static_cast<MatchRequest*>(requests[other])->key == own.key) own.lanes |= 1U << other;
+      }
+    }
+  }
+};
+
+template <lane::Fill Lanes, class Key>
+LOCKSTEP_DEVICE std::uint32_t match_word(Key key, [[maybe_unused]] const Call& call) {
+#ifdef __CUDA_ARCH__
+  return __match_any_sync(all_lanes, key);
+#else
+  check_fill<Lanes>(call);
+  MatchRequest request{key};
+  executor::meet_lanes(call, &request, request.complete);
+  return request.lanes;
+#endif
+}
+
 }  // namespace lockstep::detail

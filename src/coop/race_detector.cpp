@@ -1,0 +1,154 @@
+#include "coop/race_detector.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <lockstep/coop/queries.hpp>
+
+namespace lockstep::detail::executor {
+
+void RaceDetector::reset(LaunchAccesses& launch, const SharedMemory& shared, int block,
+                         int threads) {
+  launch_ = &launch;
+  shared_ = &shared;
+  block_id_ = block;
+  shared_history_.clear();
+  block_ = {};
+  subgroups_.assign((threads + lane::width - 1) / lane::width, {});
+  threads_.assign(threads, {});
+  has_acquired_ = false;
+  watched_.clear();
+  watched_bytes_.clear();
+}
+
+Moment RaceDetector::now(int thread) const {
+  return {block_id_, thread, block_.barriers, subgroups_[thread / lane::width].barriers,
+          threads_[thread].fences};
+}
+
+Knowledge RaceDetector::known_to(int thread) const {
+  Knowledge known = block_.known;
+  learn(known, subgroups_[thread / lane::width].known);
+  learn(known, threads_[thread].known);
+  return known;
+}
+
+std::pair<const void*, int> RaceDetector::channel_key(const void* word) const {
+  return {word, shared_->offset_of(word, 1) ? block_id_ : -1};
+}
+
+// Writes through raw pointers leave no history, so only the poison can vouch for their absence.
+// Whole words are examined, because a single byte may well be written with its poison's value.
+bool RaceDetector::is_unwritten(std::size_t offset, std::size_t bytes) const {
+  const std::size_t end = std::min(shared_->size(), (offset + bytes + 3) / 4 * 4);
+  bool lacks_write = false;
+  for (std::size_t at = offset / 4 * 4; at < end; ++at) {
+    if ((shared_history_[at / History::bytes].written() >> at % History::bytes & 1) != 0) continue;
+    if (!shared_->holds_poison(at)) return false;
+    lacks_write = lacks_write || (at >= offset && at < offset + bytes);
+  }
+  return lacks_write;
+}
+
+std::optional<Hazard> RaceDetector::track(int thread, Access access, const void* address,
+                                          std::size_t bytes, CallSite site) {
+  const Moment moment = now(thread);
+  AccessRecord record{moment, access, 0, site};
+  const std::optional<std::size_t> offset = shared_->offset_of(address, bytes);
+  const auto& release = threads_[thread].release;
+  const bool releases = release && record.is_atomic() && record.writes();
+  // Whoever learns of the release has also seen this very atomic.
+  if (releases) --record.moment.fences;
+
+  std::unique_lock lock(launch_->mutex, std::defer_lock);
+  if (!offset || releases || has_acquired_) lock.lock();
+  if (releases) {
+    launch_->channels[channel_key(address)].append(release);
+    launch_->has_channels = true;
+  }
+  if (!offset && !launch_->tracks_global_memory) return std::nullopt;
+  if (offset) {
+    shared_history_.resize((shared_->size() + History::bytes - 1) / History::bytes);
+    const bool reads = !record.writes() || access == Access::atomic_update;
+    if (reads && is_unwritten(*offset, bytes)) return Hazard{record, address, offset, {}};
+  }
+
+  const auto ordered = [&](const Moment& earlier) {
+    return (earlier.block == block_id_ && earlier.thread == thread) ||
+           barrier_between(earlier, moment) ||
+           (has_acquired_ && is_known(earlier, known_to(thread)));
+  };
+  const std::uintptr_t first = offset ? *offset : reinterpret_cast<std::uintptr_t>(address);
+  for (std::uintptr_t at = first; at < first + bytes;) {
+    const std::uintptr_t index = at / History::bytes;
+    const std::uintptr_t count = std::min(first + bytes, (index + 1) * History::bytes) - at;
+    record.bytes = static_cast<std::uint8_t>(((1U << count) - 1) << at % History::bytes);
+    History& history = offset ? shared_history_[index] : launch_->global_memory[index];
+    if (const AccessRecord* rival = history.rival_of(record, ordered)) {
+      return Hazard{record, address, offset, *rival};
+    }
+    history.remember(record);
+    at += count;
+  }
+  return std::nullopt;
+}
+
+void RaceDetector::watch(const void* address, std::size_t bytes, CallSite site) {
+  const auto* const first = static_cast<const std::byte*>(address);
+  watched_.push_back({first, bytes, site});
+  watched_bytes_.insert(watched_bytes_.end(), first, first + bytes);
+}
+
+bool RaceDetector::is_changed_atomically(const void* address) {
+  const std::scoped_lock lock(launch_->mutex);
+  const auto found =
+      launch_->global_memory.find(reinterpret_cast<std::uintptr_t>(address) / History::bytes);
+  return found != launch_->global_memory.end() && found->second.has_atomics();
+}
+
+std::optional<Hazard> RaceDetector::end_watch(int thread) {
+  std::optional<Hazard> hazard;
+  const std::byte* old = watched_bytes_.data();
+  for (const auto& [address, bytes, site] : watched_) {
+    // Only the changed bytes count, as threads may share out the members of an element. A change
+    // in global memory may also be an atomic of a block on another CPU thread.
+    for (std::size_t at = 0; at < bytes && !hazard; ++at) {
+      const std::byte* const byte = address + at;
+      if (*byte == old[at] || (!shared_->offset_of(byte, 1) && is_changed_atomically(byte))) {
+        continue;
+      }
+      hazard = track(thread, Access::change, byte, 1, site);
+    }
+    old += bytes;
+  }
+  watched_.clear();
+  watched_bytes_.clear();
+  return hazard;
+}
+
+void RaceDetector::fence(int thread) {
+  ++threads_[thread].fences;
+  threads_[thread].release = std::make_shared<Release>(Release{now(thread), known_to(thread)});
+}
+
+void RaceDetector::acquire(int thread, const void* word) {
+  if (!launch_->has_channels) return;
+  const std::scoped_lock lock(launch_->mutex);
+  const auto found = launch_->channels.find(channel_key(word));
+  if (found == launch_->channels.end()) return;
+  threads_[thread].known[&found->second] = found->second.size();
+  has_acquired_ = true;
+}
+
+void RaceDetector::pass_barrier(Scope scope, int first_thread, int threads) {
+  Team& team = scope == Scope::block ? block_ : subgroups_[first_thread / lane::width];
+  ++team.barriers;
+  if (!has_acquired_) return;
+  for (int thread = first_thread; thread < first_thread + threads; ++thread) {
+    learn(team.known, std::exchange(threads_[thread].known, {}));
+  }
+  if (scope == Scope::lanes) return;
+  for (Team& subgroup : subgroups_) learn(block_.known, std::exchange(subgroup.known, {}));
+}
+
+}  // namespace lockstep::detail::executor
