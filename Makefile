@@ -5,7 +5,7 @@
 #   make install  install under PREFIX
 #   make wheel    build the Python package into dist/
 #   make test     build and run the tests
-#   make validate run the long flows, and compare them with their reference values
+#   make validate try exp, log and tanh on every f32; compare long flows with reference values
 #   make lint     check format, clang-tidy, ruff and mypy
 #   make format   format all C++, CUDA and Python
 #
@@ -25,8 +25,8 @@ CXX_FILES = $(call sources,'*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
 PYTHON_FILES = $(call sources,'*.py' '*.pyi')
 COMPARE = .venv/bin/pytest tests/package/same_bits_test.py
 
-.PHONY: demo build install wheel test validate test-threads test-wheel test-aarch64 lint format \
-	configure configure-tests
+.PHONY: demo build install wheel test validate validate-functions test-threads test-wheel test-aarch64 \
+	lint format configure configure-tests
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
 
@@ -50,7 +50,11 @@ test: configure-tests
 	cmake --build build --parallel $(JOBS)
 	ctest --preset release --parallel $(JOBS) --no-tests=error
 
-validate: build
+validate-functions: configure-tests
+	cmake --build build --parallel $(JOBS) --target every-float
+	build/every-float
+
+validate: build $(if $(NAMES),,validate-functions)
 	python3 tests/validation/validate.py build/lockstep build/validation $(NAMES)
 
 test-threads:

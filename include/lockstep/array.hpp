@@ -1,18 +1,24 @@
-// Sums, dot products, extremes and scans of arrays of float or double, and the matrix product. The
-// bits depend on the values alone: not on the side, the GPU, the CPU's vectors or the threads.
+// Sums, dot products, extremes and scans of whole arrays of float or double. The headers in array/
+// add axes, other types, scatters and the matrix product. The bits depend on the values alone: not
+// on the side, the GPU, the CPU's vectors or the threads.
 //
 // With on_host, arrays are in host memory and the stream is ignored. With on_device they are in the
 // current GPU's memory; a call that returns a value waits for the stream, and the others only
 // enqueue.
 #pragma once
 
+#include <lockstep/coop/config.hpp>
+
+#if __cplusplus >= 202002L  // Or hundreds of errors would bury the one that says why.
 #include <concepts>
 #include <iterator>
 #include <span>
 #include <type_traits>
 
+#include <lockstep/array/axes.hpp>
 #include <lockstep/array/backend.hpp>
 #include <lockstep/array/matmul.hpp>
+#include <lockstep/array/scatter.hpp>
 #include <lockstep/coop/device.hpp>
 #include <lockstep/coop/launch.hpp>
 
@@ -139,3 +145,4 @@ void exclusive_scan(const Where& where, const A& in, std::span<ValueOf<A>> out,
 }
 
 }  // namespace lockstep::array
+#endif

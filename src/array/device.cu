@@ -1,9 +1,8 @@
 // The array functions on the GPU: checks, scratch and launches.
 #include "array/arguments.hpp"
-#include "array/device_checks.hpp"
+#include "array/axes/engine.hpp"
 #include "array/reduce_kernels.hpp"
-#include "array/scan_kernel.hpp"
-#include "runtime/stream_scratch.hpp"
+#include "array/stream_gpu.hpp"
 
 namespace lockstep::array::backend {
 namespace {
@@ -11,13 +10,12 @@ namespace {
 template <Real T>
 void check_device_operands(const Operands<T>& operands) {
   check_operands(operands);
-  if (!operands.a.empty()) check_reachable(operands.a.data(), "the array");
-  if (!operands.b.empty()) check_reachable(operands.b.data(), "the second array");
+  if (!operands.a.empty()) StreamGpu::check_reachable(operands.a.data(), "the array");
+  if (!operands.b.empty()) StreamGpu::check_reachable(operands.b.data(), "the second array");
 }
 
 int blocks_for(std::size_t size) {
-  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
-  return reduce_blocks(size, reduce_blocks_per_multiprocessor * multiprocessors);
+  return reduce_blocks(size, reduce_blocks_per_multiprocessor * StreamGpu::multiprocessors());
 }
 
 }  // namespace
@@ -25,19 +23,18 @@ int blocks_for(std::size_t size) {
 template <Real T>
 T Device<T>::reduce(const Operands<T>& operands, Stream stream) {
   check_operands(operands);
-  const internal::StreamScratch on_gpu(sizeof(T), stream);
-  reduce_async(operands, on_gpu.as<T>(), stream);
+  StreamGpu gpu(stream);
+  T* const on_gpu = static_cast<T*>(gpu.scratch(sizeof(T)));
+  reduce_async(operands, on_gpu, stream);
   T result = 0;
-  check_cuda(cudaMemcpyAsync(&result, on_gpu.as<T>(), sizeof(T), cudaMemcpyDeviceToHost, stream),
-             "fetching a result");
-  check_cuda(cudaStreamSynchronize(stream), "waiting for a result");
+  gpu.fetch(&result, on_gpu, sizeof(T));
   return result;
 }
 
 template <Real T>
 void Device<T>::reduce_async(const Operands<T>& operands, T* result, Stream stream) {
   check_device_operands(operands);
-  check_reachable(result, "the result");
+  StreamGpu::check_reachable(result, "the result");
   const int blocks = blocks_for(operands.a.size());
   if (operands.reduction == Reduction::min || operands.reduction == Reduction::max) {
     const internal::StreamScratch partials(blocks * sizeof(T), stream);
@@ -53,21 +50,18 @@ void Device<T>::reduce_async(const Operands<T>& operands, T* result, Stream stre
 template <Real T>
 void Device<T>::accumulate(const Operands<T>& operands, ExactSum* sum, Stream stream) {
   check_device_operands(operands);
-  check_reachable(sum, "the sum");
+  StreamGpu::check_reachable(sum, "the sum");
   launch_accumulate(on_device, operands, blocks_for(operands.a.size()), sum, stream);
-  launch(on_device, {.stream = stream}, NormalizeKernel{}, sum);
+  launch(on_device, {.stream = stream}, CarryKernel{}, sum);
 }
 
 template <Real T>
 void Device<T>::scan(Scan kind, std::span<const T> in, std::span<T> out, Stream stream) {
   check_scan<T>(in, out);
   if (in.empty()) return;
-  check_reachable(in.data(), "the input");
-  check_reachable(out.data(), "the output");
-  const internal::StreamScratch board(ScanBoard<T>::words(in.size()) * sizeof(std::uint64_t),
-                                      stream);
-  board.fill(0xff);
-  launch_scan(on_device, kind, in, out, board.as<std::uint64_t>(), stream);
+  StreamGpu::check_reachable(in.data(), "the input");
+  StreamGpu::check_reachable(out.data(), "the output");
+  make_gpu_engine(stream)->scan({in, out, std::ssize(in), kind});
 }
 
 template struct Device<float>;

@@ -9,6 +9,7 @@
 #include "array/arguments.hpp"
 #include "array/host_scan.hpp"
 #include "array/simd.hpp"
+#include "array/types.hpp"
 #include "runtime/threads.hpp"
 
 namespace lockstep::array::backend {
@@ -16,10 +17,6 @@ namespace {
 
 /// Long enough to pay for waking a thread.
 constexpr std::size_t reduction_piece = 1 << 16;
-
-std::int64_t count_pieces(std::size_t size, std::size_t piece_size) {
-  return static_cast<std::int64_t>((size + piece_size - 1) / piece_size);
-}
 
 template <class T>
 std::span<T> piece_of(std::span<T> values, std::int64_t piece, std::size_t piece_size) {
@@ -34,7 +31,7 @@ void accumulate_piece(std::span<const T> a, std::span<const T> b, std::span<cons
   if (weights.empty()) return simd::accumulate(a, b, sum);
   constexpr std::size_t tile = 2048;
   std::array<T, tile> products;
-  for (std::int64_t index = 0; index < count_pieces(a.size(), tile); ++index) {
+  for (std::int64_t index = 0; index < pieces_of(a.size(), tile); ++index) {
     const std::span<const T> own = piece_of(weights, index, tile);
     std::ranges::transform(piece_of(a, index, tile), piece_of(b, index, tile), products.begin(),
                            std::multiplies{});
@@ -44,7 +41,7 @@ void accumulate_piece(std::span<const T> a, std::span<const T> b, std::span<cons
 
 template <Real T, class Op>
 T extreme(const OnHost& host, std::span<const T> values, Op op) {
-  const std::int64_t pieces = count_pieces(values.size(), reduction_piece);
+  const std::int64_t pieces = pieces_of(values.size(), reduction_piece);
   const int threads = threads_for(host, pieces);
   T result = Op::template identity<T>();
   std::mutex merging;
@@ -73,7 +70,7 @@ template <Real T>
 void Host<T>::accumulate(const OnHost& host, const Operands<T>& operands, ExactSum* sum) {
   check_operands(operands);
   check_not_null(sum, "the sum");
-  const std::int64_t pieces = count_pieces(operands.a.size(), reduction_piece);
+  const std::int64_t pieces = pieces_of(operands.a.size(), reduction_piece);
   const int threads = threads_for(host, pieces);
   std::mutex merging;
   internal::run_on_threads(threads, [&](int thread) {
@@ -91,7 +88,7 @@ template <Real T>
 void Host<T>::scan(const OnHost& host, Scan kind, std::span<const T> in, std::span<T> out) {
   check_scan<T>(in, out);
   constexpr std::size_t group_size = ScanTree<T>::group;
-  const std::int64_t groups = count_pieces(in.size(), group_size);
+  const std::int64_t groups = pieces_of(in.size(), group_size);
   const int threads = threads_for(host, groups);
   T all_so_far = -0.0;
   std::atomic<std::int64_t> groups_begun = 0;

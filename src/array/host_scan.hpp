@@ -15,16 +15,17 @@ class GroupScan {
  public:
   using Tree = ScanTree<T>;
 
-  /// Does all that needs nothing from earlier groups, and returns this group's total.
+  /// Does all that needs nothing from earlier groups, and returns a whole group's total.
   T scan_locally(std::span<const T> in, std::span<T> out) {
     out_ = out;
     tile_totals_.fill(0);
     for (int tile = 0; tile < tiles(); ++tile) {
-      std::array<T, Tree::runs_per_tile> run_totals{};
+      std::array<T, Tree::runs_per_tile> run_totals;
       scan_runs(part(in, tile), part(out, tile), run_totals.data());
-      tile_totals_[tile] = scan_run_totals(run_totals.data(), earlier_runs_[tile].data());
+      tile_totals_[tile] =
+          scan_run_totals(run_totals.data(), runs(tile), earlier_runs_[tile].data());
     }
-    scan_lanes(tile_totals_.data(), Tree::tiles_per_group);
+    scan_lanes(tile_totals_.data(), tiles());
     return tile_totals_.back();
   }
 
@@ -33,7 +34,8 @@ class GroupScan {
     T tile_start = earlier_groups;
     for (int tile = 0; tile < tiles(); ++tile) {
       const std::span<T> values = part(out_, tile);
-      for (T& earlier : earlier_runs_[tile]) earlier = tile_start + earlier;
+      for (T& earlier : std::span(earlier_runs_[tile]).first(runs(tile)))
+        earlier = tile_start + earlier;
       simd::add_run_starts(values, earlier_runs_[tile].data());
       tile_start = earlier_groups + tile_totals_[tile];
       if (values.size() == Tree::tile) values.back() = detail::canonical(tile_start);
@@ -42,6 +44,10 @@ class GroupScan {
 
  private:
   int tiles() const { return static_cast<int>((out_.size() + Tree::tile - 1) / Tree::tile); }
+
+  int runs(int tile) const {
+    return static_cast<int>((part(out_, tile).size() + Tree::run - 1) / Tree::run);
+  }
 
   template <class Value>
   static std::span<Value> part(std::span<Value> group, int tile) {
@@ -69,21 +75,23 @@ class GroupScan {
     }
   }
 
-  /// block::scan's tree: writes the exclusive results and returns the total.
-  static T scan_run_totals(T* totals, T* exclusive) {
+  /// block::scan's tree: writes the exclusive results, and returns a whole tile's total.
+  static T scan_run_totals(T* totals, int count, T* exclusive) {
     constexpr int subgroups = Tree::runs_per_tile / lane::width;
-    T subgroup_totals[subgroups];
-    for (int subgroup = 0; subgroup < subgroups; ++subgroup) {
-      scan_lanes(totals + subgroup * lane::width, lane::width);
-      subgroup_totals[subgroup] = totals[(subgroup + 1) * lane::width - 1];
+    T subgroup_totals[subgroups] = {};
+    for (int first = 0; first < count; first += lane::width) {
+      const int lanes = std::min(lane::width, count - first);
+      scan_lanes(totals + first, lanes);
+      subgroup_totals[first / lane::width] = totals[first + lanes - 1];
     }
-    scan_lanes(subgroup_totals, subgroups);
-    for (int first = 0; first < Tree::runs_per_tile; first += lane::width) {
+    scan_lanes(subgroup_totals, (count - 1) / lane::width);
+    for (int first = 0; first < count; first += lane::width) {
       const T before = first == 0 ? T{-0.0} : subgroup_totals[first / lane::width - 1];
       exclusive[first] = before;
-      for (int i = first + 1; i < first + lane::width; ++i) exclusive[i] = before + totals[i - 1];
+      for (int i = first + 1; i < std::min(first + lane::width, count); ++i)
+        exclusive[i] = before + totals[i - 1];
     }
-    return subgroup_totals[subgroups - 2] + totals[Tree::runs_per_tile - 1];
+    return subgroup_totals[subgroups - 2] + totals[count - 1];
   }
 
   std::span<T> out_;

@@ -3,6 +3,8 @@
 #include <lockstep/array/matmul.hpp>
 #include <lockstep/error.hpp>
 
+#include "array/axes/engine.hpp"
+
 namespace lockstep::array::backend {
 namespace {
 
@@ -34,10 +36,18 @@ void Device<T>::scan(Scan /*kind*/, std::span<const T> /*in*/, std::span<T> /*ou
 template struct Device<float>;
 template struct Device<double>;
 
+std::unique_ptr<Engine> make_gpu_engine(Stream /*stream*/) { refuse(); }
+
 }  // namespace lockstep::array::backend
 
 void lockstep::array::matmul(OnDevice /*device*/, MatrixView<const double> /*a*/,
                              MatrixView<const double> /*b*/, MatrixView<double> /*c*/,
+                             const MatmulOptions& /*options*/) {
+  backend::refuse();
+}
+
+void lockstep::array::matmul(OnDevice /*device*/, MatrixView<const float> /*a*/,
+                             MatrixView<const float> /*b*/, MatrixView<float> /*c*/,
                              const MatmulOptions& /*options*/) {
   backend::refuse();
 }

@@ -7,6 +7,8 @@
 #include <lockstep/array/backend.hpp>
 #include <lockstep/coop.hpp>
 
+#include "array/two_sum.hpp"
+
 namespace lockstep::array::backend {
 
 inline constexpr int reduce_threads = 256;
@@ -15,7 +17,7 @@ inline constexpr int reduce_batch = 8;  ///< Loads that a thread has in flight.
 inline constexpr int reduce_tile = reduce_threads * reduce_batch;
 
 template <Real T>
-struct Values {
+struct PlainTerms {
   using Value = T;
   const T* values;
   LOCKSTEP_DEVICE T operator[](std::int64_t index) const { return values[index]; }
@@ -95,15 +97,6 @@ struct Expansion {
     }
     if (!try_add(other.parts)) other.spill(overflow);
   }
-
- private:
-  /// Knuth's error-free addition: adds `term` to `sum` and returns what rounding dropped.
-  LOCKSTEP_DEVICE static double two_sum(double& sum, double term) {
-    const double old_sum = sum;
-    sum = old_sum + term;
-    const double term_taken = sum - old_sum;
-    return (old_sum - (sum - term_taken)) + (term - term_taken);
-  }
 };
 
 /// Adds the terms to `total`. Only what does not fit the threads' registers costs atomics.
@@ -146,7 +139,7 @@ struct RoundKernel {
   }
 };
 
-struct NormalizeKernel {
+struct CarryKernel {
   LOCKSTEP_DEVICE void operator()(ExactSum* sum) const { sum->normalize(); }
 };
 
@@ -157,7 +150,7 @@ struct ExtremeKernel {
 
   LOCKSTEP_DEVICE void operator()(const T* values, std::int64_t size, T* results) const {
     T extreme = Op::template identity<T>();
-    for_each_batch(Values<T>{values}, size, extreme, [&](const T(&batch)[reduce_batch]) {
+    for_each_batch(PlainTerms<T>{values}, size, extreme, [&](const T(&batch)[reduce_batch]) {
       LOCKSTEP_UNROLL
       for (const T value : batch) extreme = Op{}(extreme, value);
     });
@@ -182,7 +175,7 @@ void launch_accumulate(const Where& where, const Operands<T>& operands, int bloc
   const auto add = [&]<class Terms>(const Terms& terms) {
     launch(where, config, AccumulateKernel<Terms>{}, terms, size, total);
   };
-  if (operands.reduction != Reduction::dot) return add(Values<T>{operands.a.data()});
+  if (operands.reduction != Reduction::dot) return add(PlainTerms<T>{operands.a.data()});
   const Products<T> products{operands.a.data(), operands.b.data()};
   if (operands.weights.empty()) return add(products);
   add(WeightedProducts<T>{products, operands.weights.data()});

@@ -15,7 +15,7 @@
 
 namespace lockstep::array::backend {
 
-template <Real T>
+template <Number T>
 struct ScanTree {
   static constexpr int run = 128 / sizeof(T);
   static constexpr int runs_per_tile = 256;
@@ -30,7 +30,8 @@ struct IeeeSum : detail::BuiltIn<IeeeSum> {
   LOCKSTEP_DEVICE T operator()(T a, T b) const {
     return any_nan::add(a, b);
   }
-  template <Real T>
+  LOCKSTEP_DEVICE std::uint64_t operator()(std::uint64_t a, std::uint64_t b) const { return a + b; }
+  template <Number T>
   LOCKSTEP_DEVICE static T identity() {
     return Sum::identity<T>();
   }

@@ -1,10 +1,16 @@
 // The GPU's own kernels, on the host executor.
+#include "array/axes/gpu/kernel_engine.hpp"
+#include "array/executor_gpu.hpp"
 #include "array/expected.hpp"
 #include "array/reduce_kernels.hpp"
-#include "array/scan_kernel.hpp"
 #include "runtime/tensor_core_check.hpp"
 
 namespace lockstep::test {
+
+std::unique_ptr<array::backend::Engine> make_executor_engine(ExecutorGpu gpu) {
+  return std::make_unique<array::backend::KernelEngine<ExecutorGpu>>(std::move(gpu));
+}
+
 namespace {
 
 using namespace array::backend;
@@ -67,8 +73,7 @@ void check_scans(std::size_t length, Mix mix) {
   std::vector<T> out(length);
   const std::vector<T> expected = expected_scan(in);
   const auto scan = [&](Scan kind, std::vector<T>& to) {
-    std::vector<std::uint64_t> board(ScanBoard<T>::words(length), Posted<T>::pending);
-    launch_scan<OnHost, T>(shuffled, kind, in, to, board.data(), nullptr);
+    make_executor_engine({shuffled})->scan({in, to, std::ssize(in), kind});
   };
   scan(Scan::inclusive, out);
   EXPECT_TRUE(same_bits(out, expected));
@@ -91,19 +96,20 @@ TEST(EmulatedArrays, AScanTileGetsTheSameBitsWhicheverFinishedGroupItFinds) {
   constexpr int groups = 6;
   const std::vector<double> in = random_values<double>(groups * Tree::group + 100);
   std::vector<double> first(in.size());
-  std::vector<std::uint64_t> words(ScanBoard<double>::words(in.size()), Posted<double>::pending);
-  launch_scan<OnHost, double>(on_host, Scan::inclusive, in, first, words.data(), nullptr);
+  ExecutorGpu gpu{on_host};
+  launch_scan<double>(gpu, {in, first, std::ssize(in)});
 
   // Run the last tile again as if ever more groups were still under way.
-  const ScanBoard<double> board(words.data(), in.size());
+  ScanBoard<double> board(std::ssize(in));
+  board.last_ticket = reinterpret_cast<std::uint64_t*>(gpu.memory.back().data());
   for (int group = groups - 1; group >= 0; --group) {
-    board.group_ends[group].word = Posted<double>::pending;
+    board.group_ends(0)[group].words[0] = Posted<double>::pending;
     *board.last_ticket = groups * Tree::tiles_per_group - 1;
     std::vector<double> again = first;
     again.back() = 0;
     using Kernel = ScanKernel<double>;
     launch(on_host, {.threads = Kernel::max_threads, .shared_bytes = sizeof(Kernel::Shared)},
-           Kernel{in.data(), again.data(), std::ssize(in), Scan::inclusive, board});
+           Kernel{{in, again, std::ssize(in)}, board});
     ASSERT_TRUE(same_bits(again, first)) << group;
   }
 }

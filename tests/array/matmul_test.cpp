@@ -1,6 +1,5 @@
 // Every side against the loop that defines the product.
 #include <gmock/gmock.h>
-#include <hwy/targets.h>
 
 #include <cfenv>
 #include <cmath>
@@ -9,6 +8,7 @@
 #include <lockstep/array/matmul.hpp>
 #include <lockstep/group/core_grid.hpp>
 
+#include "array/engines.hpp"
 #include "array/matmul_case.hpp"
 
 namespace lockstep::test {
@@ -17,17 +17,8 @@ namespace {
 using array::MatmulOptions;
 using array::row_major;
 
-class Matmul : public testing::TestWithParam<std::string> {
+class Matmul : public OnEachEngine {
  protected:
-  void SetUp() override {
-    if (side() == Side::device && !has_gpu()) GTEST_SKIP() << "no GPU";
-    for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-      if (GetParam() == hwy::TargetName(target)) hwy::SetSupportedTargetsForTest(target);
-    }
-  }
-  void TearDown() override { hwy::SetSupportedTargetsForTest(0); }
-
-  static Side side() { return GetParam().starts_with("device") ? Side::device : Side::host; }
   static bool on_grid() { return GetParam().starts_with("grid"); }
 
   static testing::AssertionResult agrees(const MatmulCase& product, MatmulOptions options = {}) {

@@ -2,7 +2,8 @@
 if(NOT LOCKSTEP_HAS_CUDA)
   set_source_files_properties(fields_test.cu relax.cu PROPERTIES LANGUAGE CXX)
 endif()
-lockstep_add_tests(docs fields_test.cu flow_test.cpp kernels_test.cpp relax.cu solver_test.cpp)
+lockstep_add_tests(docs
+  arrays_test.cpp fields_test.cu flow_test.cpp kernels_test.cpp relax.cu solver_test.cpp)
 target_link_libraries(test-docs PRIVATE lockstep::lockstep lockstep::group)
 target_compile_definitions(test-docs PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_compile_options(test-docs PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)

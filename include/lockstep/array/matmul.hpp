@@ -1,10 +1,10 @@
-// C = alpha A B + beta C in double precision. Every side gives the bits of this loop:
+// C = alpha A B + beta C in float or double. Every side gives the bits of this loop:
 //
-//   double chain = 0;
+//   T chain = 0;
 //   for (k = 0; k < depth; ++k) chain = fma(A(i, k), B(k, j), chain);
 //   C(i, j) = fma(alpha, chain, beta == 0 ? 0 : beta * C(i, j));
 //
-// A NaN result is always 0x7ff8000000000000.
+// A NaN result is always that of lockstep::fma.
 #pragma once
 
 #include <concepts>
@@ -35,7 +35,7 @@ struct MatrixView {
             order == Order::row_major ? Order::column_major : Order::row_major};
   }
 
-  T& operator()(std::int64_t row, std::int64_t column) const {
+  LOCKSTEP_DEVICE T& operator()(std::int64_t row, std::int64_t column) const {
     return order == Order::row_major ? data[row * leading_dimension + column]
                                      : data[column * leading_dimension + row];
   }
@@ -68,7 +68,16 @@ MatrixView<T> column_major(T* data, std::int64_t rows, std::int64_t columns) {
   return column_major(data, rows, columns, rows);
 }
 
-/// Only `alpha` and `beta` change the result.
+/// Products of one shape. A stride is the entries from one matrix to the next; with 0, all products
+/// share that factor.
+struct Batch {
+  std::int64_t count = 1;
+  std::int64_t a_stride = 0;
+  std::int64_t b_stride = 0;
+  std::int64_t c_stride = 0;
+};
+
+/// Only `alpha` and `beta` change a product's result. They are rounded to the matrices' type.
 struct MatmulOptions {
   double alpha = 1;
   double beta = 0;  ///< With 0, C is not read.
@@ -80,6 +89,7 @@ struct MatmulOptions {
 
   bool tensor_cores = true;  ///< False forces plain multiply-adds.
   Stream stream = nullptr;
+  Batch batch = {};
 };
 
 // C must not overlap A or B. On a GPU the call only enqueues.
@@ -91,6 +101,13 @@ LOCKSTEP_VISIBLE void matmul(const OnHost& host, MatrixView<const double> a,
 LOCKSTEP_VISIBLE void matmul(OnDevice device, MatrixView<const double> a,
                              MatrixView<const double> b, MatrixView<double> c,
                              const MatmulOptions& options = {});
+
+LOCKSTEP_VISIBLE void matmul(const OnHost& host, MatrixView<const float> a,
+                             MatrixView<const float> b, MatrixView<float> c,
+                             const MatmulOptions& options = {});
+
+LOCKSTEP_VISIBLE void matmul(OnDevice device, MatrixView<const float> a, MatrixView<const float> b,
+                             MatrixView<float> c, const MatmulOptions& options = {});
 
 /// Runs the GPU's kernel on a simulated grid of cores.
 LOCKSTEP_VISIBLE void matmul(const group::OnGrid& on, MatrixView<const double> a,

@@ -22,7 +22,9 @@ void matmul(const group::OnGrid& on, MatrixView<const double> a, MatrixView<cons
     shape = {as_many_as_fit(product.c.rows, compact_tiles.rows, grid.height()),
              as_many_as_fit(product.c.columns, compact_tiles.columns, grid.width())};
   }
-  launch_matmul<compact_tiles>(on, product, shape, options.tensor_cores);
+  for (std::int64_t index = 0; index < options.batch.count; ++index) {
+    launch_matmul<compact_tiles>(on, product.member(index), shape, options.tensor_cores);
+  }
 }
 
 }  // namespace lockstep::array

@@ -1,8 +1,9 @@
 // The matrix product on the GPU: checks, the choice of tiles, and copies of misaligned factors.
 #include <optional>
 
-#include "array/device_checks.hpp"
 #include "array/matmul/launch.hpp"
+#include "array/matmul/plain_kernels.hpp"
+#include "array/stream_gpu.hpp"
 #include "runtime/stream_scratch.hpp"
 #include "runtime/tensor_core_check.hpp"
 
@@ -55,7 +56,7 @@ class AlignedFactor {
 
 /// Large tiles run a tenth faster, but leave more multiprocessors idle at the end.
 bool large_tiles_win(const Product& product) {
-  const int multiprocessors = device_attribute(cudaDevAttrMultiProcessorCount);
+  const int multiprocessors = StreamGpu::multiprocessors();
   const auto entries_of_busiest = [&](const Tiling& tiling) {
     const std::int64_t tiles =
         pieces_of(product.c.rows, tiling.rows) * pieces_of(product.c.columns, tiling.columns);
@@ -64,18 +65,17 @@ bool large_tiles_win(const Product& product) {
   return entries_of_busiest(large_tiles) < 1.1 * entries_of_busiest(small_tiles);
 }
 
-}  // namespace
-
-void matmul(OnDevice device, MatrixView<const double> a, MatrixView<const double> b,
-            MatrixView<double> c, const MatmulOptions& options) {
-  Product product = make_product(a, b, c, options);
-  if (product.empty()) return;
+template <Real T>
+void check_for_gpu(const ProductOf<T>& product, const T* a, const T* b) {
   check_sizes_for_groups(product);
-  check_reachable(c.data, "C");
-  if (product.depth() > 0) {
-    check_reachable(a.data, "A");
-    check_reachable(b.data, "B");
-  }
+  StreamGpu::check_reachable(product.c.data, "C");
+  if (product.depth() == 0) return;
+  StreamGpu::check_reachable(a, "A");
+  StreamGpu::check_reachable(b, "B");
+}
+
+void multiply_in_groups(OnDevice device, Product product) {
+  const MatmulOptions& options = product.options;
   const bool tensor_cores = options.tensor_cores && internal::tensor_cores_chain_exactly(device);
 
   const AlignedFactor left(product.left, options.stream);
@@ -87,13 +87,40 @@ void matmul(OnDevice device, MatrixView<const double> a, MatrixView<const double
   const group::Shape shape{std::max(1, product.options.group_rows),
                            std::max(1, product.options.group_columns)};
   constexpr int large_tiles_bytes = 216 << 10;
-  if (device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < large_tiles_bytes) {
+  if (detail::device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin) < large_tiles_bytes) {
     launch_matmul<compact_tiles>(device, product, shape, tensor_cores);
   } else if (large_tiles_win(product)) {
     launch_matmul<large_tiles>(device, product, shape, tensor_cores);
   } else {
     launch_matmul<small_tiles>(device, product, shape, tensor_cores);
   }
+}
+
+}  // namespace
+
+void matmul(OnDevice device, MatrixView<const double> a, MatrixView<const double> b,
+            MatrixView<double> c, const MatmulOptions& options) {
+  constexpr double products_worth_a_launch = 1 << 27;
+  const Product product = make_product(a, b, c, options);
+  if (product.empty()) return;
+  check_for_gpu(product, a.data, b.data);
+  if (options.batch.count > 1 &&
+      static_cast<double>(c.rows) * c.columns * a.columns < products_worth_a_launch) {
+    StreamGpu gpu(options.stream);
+    return launch_plain_product(gpu, product);
+  }
+  for (std::int64_t index = 0; index < options.batch.count; ++index) {
+    multiply_in_groups(device, product.member(index));
+  }
+}
+
+void matmul(OnDevice /*device*/, MatrixView<const float> a, MatrixView<const float> b,
+            MatrixView<float> c, const MatmulOptions& options) {
+  const ProductOf<float> product = make_product(a, b, c, options);
+  if (product.empty()) return;
+  check_for_gpu(product, a.data, b.data);
+  StreamGpu gpu(options.stream);
+  launch_plain_product(gpu, product);
 }
 
 }  // namespace lockstep::array

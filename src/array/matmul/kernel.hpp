@@ -13,12 +13,6 @@
 #include "array/matmul/chains.hpp"
 #include "array/matmul/product.hpp"
 
-#ifdef __CUDA_ARCH__
-#define LOCKSTEP_KEEP_ROLLED _Pragma("unroll 1")
-#else
-#define LOCKSTEP_KEEP_ROLLED
-#endif
-
 namespace lockstep::array::backend {
 
 /// Fragments come from different banks if a slice's lines have an odd multiple of 4 doubles. So
@@ -155,11 +149,11 @@ class TileProduct {
       const SliceView right = slice(1, job_.right.k_is_contiguous);
       const int depth = lesser(tiling.depth, job_.depth - k_);
       int k = 0;
-      LOCKSTEP_KEEP_ROLLED
+      LOCKSTEP_UNROLL_BY(1)
       for (; job_.tensor_cores && k + step <= depth; k += step) {
         chains_.extend(SubgroupChains::load(left, right, k));
       }
-      LOCKSTEP_KEEP_ROLLED
+      LOCKSTEP_UNROLL_BY(1)
       for (; k < depth; ++k) chains_.extend(left, right, k);
       k_ += tiling.depth;
       has_slice_ = more && member_.wait();

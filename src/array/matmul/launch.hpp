@@ -16,7 +16,8 @@ inline constexpr Tiling small_tiles{64, 64, 52, 4, 2, 2};
 inline constexpr Tiling compact_tiles{64, 64, 28, 2, 2, 3};
 
 /// The kernel counts in ints, and its tiles may reach a whole group past the end.
-inline void check_sizes_for_groups(const Product& product) {
+template <Real T>
+void check_sizes_for_groups(const ProductOf<T>& product) {
   constexpr std::int64_t most = 2'000'000'000;
   const std::int64_t longest = std::max({product.c.rows, product.c.columns, product.depth()});
   if (longest > most) {

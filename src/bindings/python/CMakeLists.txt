@@ -12,12 +12,13 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
   OUTPUT_VARIABLE nanobind_folder OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
 find_package(nanobind 3.1 CONFIG REQUIRED HINTS ${nanobind_folder})
 
-set(in_every_call array.cpp array_functions.cpp call.cpp cupy_arrays.cpp dlpack.cpp field_call.cpp
+set(in_every_call array.cpp array_functions.cpp axes.cpp call.cpp cupy_arrays.cpp dlpack.cpp field_call.cpp
   gpu.cpp interpreter.cpp libraries.cpp numpy_arrays.cpp torch_arrays.cpp)
 nanobind_add_module(lockstep-python STABLE_ABI NB_DOMAIN lockstep NB_SUPPRESS_WARNINGS NOMINSIZE
   ${in_every_call}
-  case.cpp data.cpp files.cpp flow.cpp gather_scatter.cpp module.cpp monitors.cpp operators.cpp ranks.cpp
-  raw_operators.cpp request.cpp solve.cpp solver.cpp space.cpp ../../formula/own_side.cpp)
+  case.cpp data.cpp files.cpp flow.cpp gather_scatter.cpp matmul.cpp module.cpp monitors.cpp
+  operators.cpp ranks.cpp raw_operators.cpp request.cpp scatter.cpp solve.cpp solver.cpp space.cpp
+  ../../formula/own_side.cpp)
 lockstep_configure_target(lockstep-python)
 target_link_libraries(lockstep-python PRIVATE
   lockstep-request lockstep Boost::headers fmt::fmt)

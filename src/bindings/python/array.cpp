@@ -1,8 +1,32 @@
 #include "bindings/python/array.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 
 namespace lockstep::python {
+
+namespace {
+
+/// In the order of Type.
+constexpr std::array type_names{"bool",     "uint8",   "uint16", "uint32", "uint64",
+                                "int8",     "int16",   "int32",  "int64",  "float16",
+                                "bfloat16", "float32", "float64"};
+
+}  // namespace
+
+const char* name_of(Type type) { return type_names[static_cast<int>(type)]; }
+
+std::optional<Type> type_named(std::string_view name) {
+  const auto found = std::find(type_names.begin(), type_names.end(), name);
+  if (found == type_names.end()) return std::nullopt;
+  return static_cast<Type>(found - type_names.begin());
+}
+
+Type integer_type(bool is_signed, int bytes) {
+  const auto first = static_cast<int>(is_signed ? Type::int8 : Type::uint8);
+  return static_cast<Type>(first + std::countr_zero(static_cast<unsigned>(bytes)));
+}
 
 void Array::measure() {
   std::int64_t size = 1;

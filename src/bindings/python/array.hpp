@@ -3,10 +3,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 
 #include <boost/container/small_vector.hpp>
+
+#include <lockstep/array/values.hpp>
 
 #include "bindings/python/gpu.hpp"
 #include "bindings/python/interpreter.hpp"
@@ -20,13 +23,19 @@ using Sizes = Few<std::int64_t>;
 
 class Library;
 
-enum class ValueType { float32, float64, other };
+using array::Type;
+
+/// As NumPy and PyTorch call it.
+const char* name_of(Type type);
+std::optional<Type> type_named(std::string_view name);
+Type integer_type(bool is_signed, int bytes);
 
 struct Array {
   nb::object object;
   const Library* library = nullptr;
   Device device = host;
-  ValueType type = ValueType::other;
+  bool holds_numbers = false;  ///< Of a type that Lockstep has.
+  Type type = Type::float64;
   std::byte* data = nullptr;
   Sizes shape;
   Sizes strides;  ///< In bytes.
@@ -34,10 +43,15 @@ struct Array {
   bool negated = false;  ///< PyTorch may store the negatives of a tensor's values.
   std::string_view name;
 
+  void set_type(std::optional<Type> known) {
+    holds_numbers = known.has_value();
+    type = known.value_or(Type::float64);
+  }
+
   /// Works out what the functions below return. Call it once the members above are set.
   void measure();
 
-  int value_bytes() const { return type == ValueType::float32 ? 4 : 8; }
+  int value_bytes() const { return array::size_of(type); }
   std::int64_t size() const { return layout_.size; }
 
   /// Whether C++ can use the values where they are.
@@ -57,6 +71,7 @@ struct Array {
   std::span<T> values() const {
     return {reinterpret_cast<T*>(data), static_cast<std::size_t>(size())};
   }
+  array::Output all() const { return {data, size(), type}; }
 
  private:
   struct {

@@ -6,6 +6,8 @@
 namespace lockstep::python {
 
 void bind_array_functions(nb::module_& module);
+void bind_scatter(nb::module_& module);
+void bind_matmul(nb::module_& module);
 void bind_ranks(nb::module_& module);
 void bind_case(nb::module_& module);
 void bind_space(nb::module_& module);

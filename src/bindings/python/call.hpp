@@ -12,7 +12,8 @@
 
 namespace lockstep::python {
 
-enum class Accepted { float64, any_float };
+/// `real` is float32 or float64.
+enum class Accepted { float64, real, any_float, integer, any_number };
 
 class Call {
  public:
@@ -21,12 +22,15 @@ class Call {
   // The arrays that are returned live as long as the call.
   // The first array settles the type and device of all, and the library of the results.
   const Array& input(std::string_view name, nb::handle object);
-  const Array& writable(std::string_view name, nb::handle object);
+  /// One that need not have the first one's type.
+  const Array& input(std::string_view name, nb::handle object, Accepted accepted);
+  const Array& writable(std::string_view name, nb::handle object, std::optional<Type> type = {});
   /// Takes `out` if it has this shape, or makes an array if it is None.
-  const Array& output(nb::handle out, const Sizes& shape);
+  const Array& output(nb::handle out, const Sizes& shape, std::optional<Type> type = {});
 
   void require_shape(const Array& array, const Sizes& shape) const;
   [[noreturn]] void refuse(const std::string& problem) const;
+  [[noreturn]] void refuse_type(const std::string& problem) const;
 
   /// What C++ should read for `array`: the array itself if its layout suits, else a row-major copy.
   const Array& to_read(const Array& array, bool layout_suits);
@@ -40,6 +44,9 @@ class Call {
   const Array& to_write(Array&& array, bool layout_suits) = delete;
 
   Device device() const { return first().device; }
+  array::AnySide side(int threads) const {
+    return device() == host ? array::AnySide(OnHost{threads}) : array::AnySide(on_device);
+  }
   /// That of the first array's library, unless `use_stream` has named another.
   Stream stream() const { return stream_; }
   void use_stream(Stream stream) { stream_ = stream; }
@@ -60,9 +67,9 @@ class Call {
   std::string_view function() const { return function_; }
 
  private:
-  void check_type(const Array& array) const;
+  void check_type(const Array& array, Accepted accepted) const;
   void note_stream(const Array& array);
-  const Array& allocate_like(const Array& like, const Sizes& shape);
+  const Array& allocate_like(const Array& like, const Sizes& shape, Type type);
   const Array& first() const { return arrays_.front(); }
   void finish() const;
 
@@ -70,7 +77,7 @@ class Call {
   Accepted accepted_;
   /// At most 15 arguments, and a copy of each.
   boost::container::static_vector<Array, 30> arrays_;
-  std::optional<CurrentDevice> current_;
+  std::optional<detail::CurrentGpu> current_;
   Stream stream_ = nullptr;
   Few<std::pair<const Library*, Stream>> streams_;
   Few<std::span<const std::byte>> read_;
@@ -79,5 +86,8 @@ class Call {
   std::vector<std::pair<const Array*, const Array*>> stand_ins_;
   bool has_unknown_stream_ = false;
 };
+
+/// What a call returns: `out` if there is one. NumPy has scalars for results of no dimensions.
+nb::object result_of(nb::handle out, const Array& made);
 
 }  // namespace lockstep::python

@@ -21,8 +21,7 @@ class Cupy : public Library {
   explicit Cupy(nb::handle module)
       : array_type_(module.attr("ndarray")),
         current_stream_(module.attr("cuda").attr("get_current_stream")),
-        dtypes_(module) {
-    for (nb::object& type : dtypes_.objects) type = module.attr("dtype")(type);
+        dtypes_([dtype = nb::getattr(module, "dtype")](const char* name) { return dtype(name); }) {
     const nb::object base = array_type_.attr("__base__");
     if (nb::hasattr(base, "_init")) {
       bare_new_ = reinterpret_cast<newfunc>(PyType_GetSlot(as_type(base), Py_tp_new));
@@ -31,7 +30,7 @@ class Cupy : public Library {
   }
 
   void describe(Array& array) const override {
-    array.type = type_of(nb::getattr(array.object, "dtype"));
+    array.set_type(type_of(nb::getattr(array.object, "dtype")));
     const nb::object memory = nb::getattr(array.object, "data");
     array.data = static_cast<std::byte*>(address_in(memory, "ptr"));
     array.device = nb::cast<Device>(nb::getattr(memory, "device_id"));
@@ -43,13 +42,13 @@ class Cupy : public Library {
     read_sizes(nb::getattr(array.object, "strides"), array.strides);
   }
 
-  void allocate(Array& array, const Array& like, const Sizes& shape) const override {
-    array.object = new_array(tuple_of(shape), dtypes_[like.type]);
+  void allocate(Array& array, const Array& like, const Sizes& shape, Type type) const override {
+    array.object = new_array(tuple_of(shape), dtypes_[type]);
     array.device = like.device;
-    array.type = like.type;
+    array.set_type(type);
     array.data = static_cast<std::byte*>(address_in(nb::getattr(array.object, "data"), "ptr"));
     array.shape = shape;
-    set_row_major_strides(array.strides, shape, like.value_bytes());
+    set_row_major_strides(array.strides, shape, array.value_bytes());
   }
 
   Stream current_stream(Device gpu) const override {
@@ -57,15 +56,11 @@ class Cupy : public Library {
   }
 
  private:
-  ValueType type_of(nb::handle dtype) const {
-    constexpr std::array types{ValueType::float64, ValueType::float32};
-    for (const ValueType type : types) {
-      if (dtype.is(dtypes_[type])) return type;
+  std::optional<Type> type_of(nb::handle dtype) const {
+    for (const Type usual : {Type::float64, Type::float32, Type::int64}) {
+      if (dtype.is(dtypes_[usual])) return usual;
     }
-    for (const ValueType type : types) {
-      if (dtype.equal(dtypes_[type])) return type;
-    }
-    return ValueType::other;
+    return type_named(text_of(nb::str(dtype)));
   }
 
   /// The constructor spends a third of its time in getting to these two.
@@ -78,7 +73,7 @@ class Cupy : public Library {
 
   nb::object array_type_;
   nb::object current_stream_;
-  FloatTypes dtypes_;
+  TypeObjects dtypes_;
   nb::tuple no_arguments_;
   newfunc bare_new_ = nullptr;
   nb::object bare_init_;

@@ -16,6 +16,20 @@ Device device_of(const Tensor& tensor) {
   }
 }
 
+std::optional<Type> type_of(nb::dlpack::dtype dtype) {
+  using Code = nb::dlpack::dtype_code;
+  const int bits = dtype.bits;
+  if (dtype.lanes != 1 || (bits != 8 && bits != 16 && bits != 32 && bits != 64))
+    return std::nullopt;
+  const auto code = static_cast<Code>(dtype.code);
+  if (code == Code::Float && bits > 8)
+    return bits == 64 ? Type::float64 : bits == 32 ? Type::float32 : Type::float16;
+  if (code == Code::Int || code == Code::UInt) return integer_type(code == Code::Int, bits / 8);
+  if (code == Code::Bfloat && bits == 16) return Type::bfloat16;
+  if (code == Code::Bool && bits == 8) return Type::boolean;
+  return std::nullopt;
+}
+
 }  // namespace
 
 const Exchange* exchange_of(nb::handle type) {
@@ -29,8 +43,7 @@ const Exchange* exchange_of(nb::handle type) {
 
 void describe(Array& array, const Tensor& tensor) {
   array.device = device_of(tensor);
-  if (tensor.dtype == nb::dtype<float>()) array.type = ValueType::float32;
-  if (tensor.dtype == nb::dtype<double>()) array.type = ValueType::float64;
+  array.set_type(type_of(tensor.dtype));
   array.data = static_cast<std::byte*>(tensor.data) + tensor.byte_offset;
   array.shape.resize(tensor.ndim, boost::container::default_init);
   array.strides.resize(tensor.ndim, boost::container::default_init);

@@ -56,7 +56,7 @@ class BoundFlow {
     const std::scoped_lock turn(turns_);
     check_mpi_is_running(space().ranks());
     const ReleasedGil released;
-    const CurrentDevice current(device_);
+    const detail::CurrentGpu current(device_);
     return work(flow_);
   }
 
@@ -77,7 +77,7 @@ class BoundFlow {
       direct(arrays);
     });
     arrays.run([&](ReleasedGil&) {
-      const CurrentDevice current(device_);
+      const detail::CurrentGpu current(device_);
       is_force ? flow_.set_force(vector) : flow_.set_inflow(vector);
     });
   }

@@ -47,7 +47,7 @@ class BoundGatherScatter {
 
   void apply(const nb::args& given, nb::handle op) {
     const std::scoped_lock turn(turns_);
-    Call call("apply", Accepted::any_float);
+    Call call("apply", Accepted::real);
     Combine combine{};
     std::vector<Array> arrays;
     check_mpi_is_running(ranks_);
@@ -62,8 +62,8 @@ class BoundGatherScatter {
     call.run([&](ReleasedGil&) {
       GatherScatter& exchange = exchanges_.for_call(call);
       exchange.set_stream(call.stream());
-      exchange.apply(combine, arrays[0].type == ValueType::float32 ? point_arrays<float>(arrays)
-                                                                   : point_arrays<double>(arrays));
+      exchange.apply(combine, arrays[0].type == Type::float32 ? point_arrays<float>(arrays)
+                                                              : point_arrays<double>(arrays));
       // Only this tells whether the other ranks' values came.
       if (ranks_.size() > 1) exchange.synchronize();
     });

@@ -18,8 +18,6 @@ std::string device_name(Device device);
 
 Device current_gpu();
 
-using CurrentDevice = detail::CurrentGpu;
-
 /// What `waiting` gets from now on runs after what `awaited` has now. The host does not wait.
 void order_after(Stream waiting, Stream awaited);
 

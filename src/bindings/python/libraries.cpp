@@ -72,7 +72,7 @@ void view(Array& array, nb::handle object, std::string_view function, std::strin
                                  name, type_name_of(object)));
   }
   array.measure();
-  if (array.data == nullptr && array.type != ValueType::other && array.size() > 0) {
+  if (array.data == nullptr && array.holds_numbers && array.size() > 0) {
     throw_type_error(refusal("it has no memory of its own"));
   }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <memory>
 
 #include "bindings/python/array.hpp"
@@ -17,26 +18,36 @@ class Library {
   /// Fills in all but the array's object and library. Throws TypeError with the bare cause.
   virtual void describe(Array& array) const = 0;
 
-  /// Makes and describes the object of a blank array: row-major, with the type and device of
-  /// `like`, and no values yet. That device is the current one.
-  virtual void allocate(Array& array, const Array& like, const Sizes& shape) const = 0;
+  /// Makes and describes the object of a blank array: row-major, on the device of `like`, and
+  /// with no values yet. That device is the current one.
+  virtual void allocate(Array& array, const Array& like, const Sizes& shape, Type type) const = 0;
 
   /// Where the library now puts its work.
   virtual Stream current_stream(Device gpu) const = 0;
 
   /// The type of its sums, or None if they are arrays of no dimensions.
-  virtual nb::handle scalar_type(ValueType /*type*/) const { return nb::none(); }
+  virtual nb::handle scalar_type(Type /*type*/) const { return nb::none(); }
+
+  /// Whether its sums of unsigned integers are unsigned.
+  virtual bool sums_unsigned() const { return true; }
 };
 
-/// A library's float32 and float64.
-struct FloatTypes {
-  explicit FloatTypes(nb::handle module)
-      : objects{module.attr("float32"), module.attr("float64")} {}
-  nb::handle operator[](ValueType type) const {
-    return objects[type == ValueType::float32 ? 0 : 1];
+/// A library's objects for the types, each looked up when it is first needed: NumPy knows bfloat16
+/// only once ml_dtypes is imported.
+class TypeObjects {
+ public:
+  explicit TypeObjects(std::function<nb::object(const char* name)> look_up)
+      : look_up_(std::move(look_up)) {}
+
+  nb::handle operator[](Type type) const {
+    nb::object& object = objects_[static_cast<int>(type)];
+    if (!object) object = look_up_(name_of(type));
+    return object;
   }
 
-  std::array<nb::object, 2> objects;
+ private:
+  std::function<nb::object(const char*)> look_up_;
+  mutable std::array<nb::object, static_cast<int>(Type::float64) + 1> objects_;
 };
 
 std::unique_ptr<Library> make_numpy(nb::handle module);

@@ -70,6 +70,8 @@ NB_MODULE(_core, module) {
   module.attr("arithmetic_version") = lockstep::arithmetic_version;
   bind_execution(module);
   bind_array_functions(module);
+  bind_scatter(module);
+  bind_matmul(module);
   bind_ranks(module);
   bind_case(module);
   bind_space(module);

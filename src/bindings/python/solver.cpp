@@ -69,7 +69,7 @@ class BoundSolver {
     Watcher watcher(ranks(), progress);
     watcher.guard([&] {
       call.run([&](ReleasedGil& gil) {
-        const CurrentDevice current(device_);
+        const detail::CurrentGpu current(device_);
         if (given_u.is_none()) clear(call, u);
         watch_ = {&watcher, &gil};
         convergence = solver_.solve(u, load, kind_of(assembled));
@@ -90,7 +90,7 @@ class BoundSolver {
       direct(call);
     });
     call.run([&](ReleasedGil&) {
-      const CurrentDevice current(device_);
+      const detail::CurrentGpu current(device_);
       solver_.precondition(z, r, kind_of(assembled));
     });
     return call.result();
@@ -100,7 +100,7 @@ class BoundSolver {
                         bool keep_preconditioner) {
     const std::scoped_lock turn(turns_);
     const ReleasedGil released;
-    const CurrentDevice current(device_);
+    const detail::CurrentGpu current(device_);
     solver_.set_coefficients(
         coefficient_of(diffusivity), coefficient_of(reaction),
         keep_preconditioner ? Refresh::operator_only : Refresh::preconditioner);

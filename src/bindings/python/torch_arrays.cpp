@@ -23,7 +23,7 @@ class Torch : public Library {
         allocate_on_host_(quick_allocator(module, "_empty_strided_cpu")),
         allocate_on_gpu_(quick_allocator(module, "_empty_strided_cuda")),
         is_negated_(module.attr("Tensor").attr("is_neg")),
-        dtypes_(module) {}
+        dtypes_([this](const char* name) { return nb::getattr(module_, name); }) {}
 
   void describe(Array& array) const override {
     if (is_true(nb::getattr(array.object, "requires_grad")) &&
@@ -34,17 +34,17 @@ class Torch : public Library {
     describe_memory(array);
   }
 
-  void allocate(Array& array, const Array& like, const Sizes& shape) const override {
+  void allocate(Array& array, const Array& like, const Sizes& shape, Type type) const override {
     if (const nb::handle quick = like.device == host ? allocate_on_host_ : allocate_on_gpu_;
         !quick.is_none()) {
       Sizes strides;
       set_row_major_strides(strides, shape, 1);
-      array.object = quick(tuple_of(shape), tuple_of(strides), dtypes_[like.type]);
+      array.object = quick(tuple_of(shape), tuple_of(strides), dtypes_[type]);
       describe_memory(array);
       // PyTorch may have put off a change of its current GPU, and then goes by that.
       if (array.device == like.device) return;
     }
-    array.object = like.object.attr("new_empty")(tuple_of(shape));
+    array.object = like.object.attr("new_empty")(tuple_of(shape), nb::arg("dtype") = dtypes_[type]);
     describe_memory(array);
   }
 
@@ -57,6 +57,8 @@ class Torch : public Library {
     }
     return static_cast<Stream>(stream);
   }
+
+  bool sums_unsigned() const override { return false; }
 
  private:
   void describe_memory(Array& array) const {
@@ -72,7 +74,7 @@ class Torch : public Library {
   nb::object allocate_on_host_;
   nb::object allocate_on_gpu_;
   nb::object is_negated_;
-  FloatTypes dtypes_;
+  TypeObjects dtypes_;
 };
 
 }  // namespace

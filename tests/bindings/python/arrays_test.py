@@ -80,6 +80,28 @@ def test_any_layout_can_be_multiplied(kind, view):
     assert np.array_equal(kind.numpy(lockstep.matmul(a.T, a)), plain.T @ plain)
 
 
+@dtypes
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        ((5,), (5,)),
+        ((4, 5), (5,)),
+        ((5,), (3, 5, 2)),
+        ((3, 40, 9), (3, 9, 50)),
+        ((2, 1, 3, 4, 5), (6, 1, 5, 2)),
+        ((2, 3, 4, 5), (5, 6)),
+        ((0, 4, 5), (5, 2)),
+        ((2, 4, 0), (2, 0, 3)),
+    ],
+)
+def test_vectors_and_stacks_multiply_as_in_numpy(kind, dtype, left, right):
+    a, b = whole_numbers(left, dtype), whole_numbers(right, dtype, seed=2)
+    assert same_bits(kind.numpy(lockstep.matmul(kind.array(a), kind.array(b))), a @ b + 0)
+    if a.ndim > 2:
+        turned = kind.module.swapaxes(kind.array(np.swapaxes(a, 0, -1).copy()), 0, -1)
+        assert np.array_equal(kind.numpy(lockstep.matmul(turned, kind.array(b))), a @ b)
+
+
 @pytest.mark.parametrize("name", ["whole", "strided", "block", "transposed", "transposed block"])
 def test_a_product_fills_just_the_view_that_it_is_given(kind, name):
     expected = np.full((12, 17), 0.5)
@@ -155,16 +177,18 @@ def test_any_library_that_speaks_dlpack_will_do(kind):
 
 @pytest.mark.parametrize("dtype", ["int64", "float16", "complex128", "bool"])
 def test_another_type_is_refused(kind, dtype):
-    with pytest.raises(TypeError, match=f"sum: a must hold float32 or float64, not .*{dtype}"):
-        lockstep.sum(kind.array(np.zeros(3, dtype)))
+    a = kind.array(np.zeros(3, dtype))
+    with pytest.raises(TypeError, match=f"dot: a must hold float32 or float64, not .*{dtype}"):
+        lockstep.dot(a, a)
 
 
 @pytest.mark.parametrize(
     ("value", "message"),
     [
         (np.zeros(3, ">f8"), "not >f8, which is big-endian"),
-        (np.zeros(3, "datetime64[s]"), "float32 or float64, not datetime64"),
-        (np.zeros(3, object), "float32 or float64, not object"),
+        (np.zeros(3, "datetime64[s]"), "floating-point numbers, not datetime64"),
+        (np.zeros(3, object), "floating-point numbers, not object"),
+        (np.zeros(3, complex), "floating-point numbers, not complex128"),
         (np.ma.masked_equal([1.0, 2.0], 2), "it has a mask"),
         ([1.0, 2.0], "must be a NumPy, CuPy or PyTorch array, not list"),
         (None, "must be a NumPy, CuPy or PyTorch array, not NoneType"),
@@ -184,12 +208,12 @@ def test_arguments_that_do_not_fit_together_are_refused(kind):
         lockstep.cumsum(three, out=four)
     with pytest.raises(TypeError, match=r"b must hold .*float64, as a does, not .*float32"):
         lockstep.dot(three, single[0])
-    with pytest.raises(TypeError, match=r"matmul: a must hold float64, not .*float32"):
-        lockstep.matmul(single, single)
-    with pytest.raises(ValueError, match=r"\(m, k\) and \(k, n\), not \(2, 3\) and \(2, 3\)"):
+    with pytest.raises(TypeError, match=r"matmul: b must hold .*float64, as a does, not .*float32"):
+        lockstep.matmul(matrix, single)
+    with pytest.raises(ValueError, match=r"m, k\) and \(\.\.\., k, n\), not \(2, 3\) and \(2, 3\)"):
         lockstep.matmul(matrix, matrix)
-    with pytest.raises(ValueError, match=r"not \(2, 3\) and \(3,\)"):
-        lockstep.matmul(matrix, three)
+    with pytest.raises(ValueError, match=r"not \(2, 3\) and \(4,\)"):
+        lockstep.matmul(matrix, four)
     with pytest.raises(ValueError, match="out must be writable"):
         lockstep.cumsum(three, out=kind.module.broadcast_to(four[:1], (3,)))
 

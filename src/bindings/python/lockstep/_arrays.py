@@ -68,6 +68,26 @@ def integers(name: str, value: Any) -> Integers:
     return np.require(array, np.int64, ["C", "A"])
 
 
+def integers_beside(name: str, values: Any, like: Array) -> Array:
+    """An array of the library and on the device of `like`."""
+    array = integers(name, values)
+    if _belongs_to(like, "torch", "Tensor"):
+        return sys.modules["torch"].as_tensor(array, device=like.device)
+    return sys.modules["cupy"].asarray(array) if _belongs_to(like, "cupy", "ndarray") else array
+
+
+def permuted(array: Array, axes: list[int]) -> Array:
+    return array.permute(axes) if _belongs_to(array, "torch", "Tensor") else array.transpose(axes)
+
+
+def type_name(dtype: Any) -> str:
+    """Of a dtype of any of the three libraries, or of what NumPy takes for one."""
+    name = str(dtype).removeprefix("torch.")
+    if name == "bfloat16" or _belongs_to(dtype, "torch", "dtype"):
+        return name
+    return str(np.dtype(dtype))
+
+
 def check_shape(name: str, array: NDArray[Any], shape: tuple[int, ...]) -> None:
     """A flat array of the same size will do too."""
     allowed = dict.fromkeys([shape, (math.prod(shape),)])

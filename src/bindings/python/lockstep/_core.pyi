@@ -7,6 +7,7 @@ from ._request import Request
 
 _T = TypeVar("_T")
 _Array = TypeVar("_Array")
+_Axes: TypeAlias = int | Sequence[int] | None
 _Vector: TypeAlias = Sequence[Array] | Array
 _Axis: TypeAlias = Literal["x", "y", "z"]
 _OnProgress: TypeAlias = Callable[[Progress], object] | None
@@ -15,9 +16,69 @@ version: str
 arithmetic_version: int
 
 def available_backends() -> list[str]: ...
-def sum(a: Array, *, out: Array | None = None, threads: int = 0) -> Any: ...
+def sum(
+    a: Array,
+    axis: _Axes = None,
+    dtype: Any = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    threads: int = 0,
+) -> Any: ...
 def dot(a: Array, b: Array, *, out: Array | None = None, threads: int = 0) -> Any: ...
-def cumsum(a: _Array, *, out: _Array | None = None, threads: int = 0) -> _Array: ...
+def min(
+    a: Array,
+    axis: _Axes = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    threads: int = 0,
+) -> Any: ...
+def max(
+    a: Array,
+    axis: _Axes = None,
+    out: Array | None = None,
+    keepdims: bool = False,
+    *,
+    threads: int = 0,
+) -> Any: ...
+def cumsum(
+    a: _Array,
+    axis: int | None = None,
+    dtype: Any = None,
+    out: _Array | None = None,
+    *,
+    threads: int = 0,
+) -> _Array: ...
+def softmax(
+    a: _Array, axis: int | None = -1, *, out: _Array | None = None, threads: int = 0
+) -> _Array: ...
+def logsumexp(
+    a: Array,
+    axis: _Axes = -1,
+    keepdims: bool = False,
+    *,
+    out: Array | None = None,
+    threads: int = 0,
+) -> Any: ...
+def rms_norm(
+    a: _Array,
+    weight: Array | None = None,
+    eps: float | None = None,
+    *,
+    axis: int | None = -1,
+    out: _Array | None = None,
+    threads: int = 0,
+) -> _Array: ...
+def scatter_add(out: _Array, index: Array, values: Array, *, threads: int = 0) -> _Array: ...
+def segment_sum(
+    values: _Array,
+    offsets: Array,
+    *,
+    dtype: Any = None,
+    out: _Array | None = None,
+    threads: int = 0,
+) -> _Array: ...
 def matmul(a: _Array, b: Array, *, out: _Array | None = None, threads: int = 0) -> _Array: ...
 
 class Execution:

@@ -1,0 +1,212 @@
+// Two ways to scatter on the CPU. Many short rows are added where they fall, into two doubles for
+// each result. Otherwise the rows are sorted by bin and reduced as lines.
+#include <algorithm>
+#include <exception>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "array/axes/cpu/cpu_engine.hpp"
+#include "array/axes/cpu/in_pieces.hpp"
+#include "array/axes/enclosures.hpp"
+
+namespace lockstep::array::backend {
+namespace {
+
+/// An exact sum for each result: two doubles, and a list of the rare terms that do not fit them.
+template <Float T>
+class DenseSums {
+ public:
+  explicit DenseSums(std::int64_t results) : results_(results), parts_(2 * results, -0.0) {}
+
+  template <class Index>
+  Fault add_rows(const ScatterJob& job, RowRange rows) {
+    const Index* const index = typed<Index>(job.index);
+    const T* const values = typed<T>(job.values);
+    std::int64_t row = rows.begin;
+    if (job.width == 1) {
+      constexpr std::int64_t cached_results = 1 << 15;
+      row = results_ <= cached_results ? add_values<0>(index, values, rows)
+                                       : add_values<32>(index, values, rows);
+    }
+    for (; row < rows.end; ++row) {
+      const std::int64_t bin = load(index + row);
+      if (!job.has(bin)) return row;
+      for (std::int64_t at = 0; at < job.width; ++at) {
+        add(parts_.data(), bin * job.width + at, to_working(values[row * job.width + at]));
+      }
+    }
+    return {};
+  }
+
+  void merge(const DenseSums& other) {
+    for (std::int64_t result = 0; result < results_; ++result) {
+      add(parts_.data(), result, other.parts_[step * result]);
+      if (const double low = other.parts_[low_of(result)]; low != 0)
+        add(parts_.data(), result, low);
+    }
+    left_over_.insert(left_over_.end(), other.left_over_.begin(), other.left_over_.end());
+  }
+
+  /// Nothing may fail from here on, as the output changes.
+  void add_to(Output out) {
+    std::ranges::sort(left_over_, {}, &Term::first);
+    auto left_over = left_over_.begin();
+    for (std::int64_t result = 0; result < results_; ++result) {
+      const auto first = left_over;
+      while (left_over != left_over_.end() && left_over->first == result) ++left_over;
+      const double old = to_working(typed<T>(out)[result]);
+      if (detail::is_nan(old)) continue;
+      const double high = parts_[step * result];
+      const double low = parts_[low_of(result)] == 0 ? -0.0 : parts_[low_of(result)];
+
+      double sum = old;
+      double error = two_sum(sum, high);
+      const bool fits = two_sum(error, low) == 0 && first == left_over;
+      if constexpr (sizeof(T) == 8) {
+        if (fits && WideEnclosure{sum, 0, {error, error}}.settle(out, result)) continue;
+      } else {
+        const Enclosure bounds{add_down(sum, error), error == 0 ? sum : add_up(sum, error)};
+        if (fits && bounds.settle(out, result)) continue;
+      }
+      ExactSum exact{};
+      for (const double part : {old, high, low}) exact.add(part);
+      for (auto term = first; term != left_over; ++term) exact.add(term->second);
+      store_rounded(exact, out, result);
+    }
+  }
+
+ private:
+  using Term = std::pair<std::int64_t, double>;
+
+  /// Narrow terms seldom need the second double, which then stays out of the cache.
+  static constexpr int step = sizeof(T) == 8 ? 2 : 1;
+  std::int64_t low_of(std::int64_t result) const {
+    return step == 2 ? 2 * result + 1 : results_ + result;
+  }
+
+  /// The tight loop, which fetches the sums that far ahead. Returns the row at which it stopped.
+  template <int Ahead, class Index>
+  [[gnu::noinline]] std::int64_t add_values(const Index* index, const T* values, RowRange rows) {
+    double* const parts = parts_.data();
+    const auto results = static_cast<std::uint64_t>(results_);
+    std::int64_t row = rows.begin;
+    for (; row < rows.end - Ahead; ++row) {
+      const std::uint64_t bin = std::int64_t{load(index + row)};
+      if (bin >= results) break;
+      if constexpr (Ahead > 0) {
+        __builtin_prefetch(parts +
+                           step * std::min<std::uint64_t>(load(index + row + Ahead), results));
+      }
+      add(parts, bin, to_working(values[row]));
+    }
+    return row;
+  }
+
+  /// Cheaper than finding the error. It is false for what is not finite.
+  static bool is_exact(double sum, double a, double b) {
+    return (detail::to_bits(sum - a - b) | detail::to_bits(sum - b - a)) << 1 == 0;
+  }
+
+  [[gnu::always_inline]] void add(double* parts, std::int64_t result, double term) {
+    double high = parts[step * result];
+    if (sizeof(T) < 8 && is_exact(high + term, high, term)) [[likely]] {
+      parts[step * result] = high + term;
+      return;
+    }
+    const double dropped = two_sum(high, term);
+    const double low = parts[low_of(result)];
+    if (!is_exact(low + dropped, low, dropped)) [[unlikely]]
+      return put_aside(result, term);
+    parts[low_of(result)] = low + dropped;
+    parts[step * result] = high;
+  }
+
+  [[gnu::noinline]] void put_aside(std::int64_t result, double term) {
+    left_over_.emplace_back(result, term);
+  }
+
+  std::int64_t results_;
+  std::vector<double> parts_;
+  std::vector<Term> left_over_;
+};
+
+void scatter_integers(const ScatterJob& job) {
+  with_word(job.out.type, [&]<class Word>(Word) {
+    for (std::int64_t row = 0; row < job.index.size; ++row) {
+      Word* const sums = typed<Word>(job.out) + job.bin_of(row) * job.width;
+      const Word* const terms = typed<Word>(job.values) + row * job.width;
+      for (std::int64_t at = 0; at < job.width; ++at)
+        store(sums + at, Sum{}(load(sums + at), load(terms + at)));
+    }
+  });
+}
+
+}  // namespace
+
+template <Float T>
+Fault CpuEngine::scatter_densely(const ScatterJob& job) {
+  struct Share {
+    DenseSums<T> sums;
+    Fault fault = {};
+    std::exception_ptr failure = {};
+  };
+  // Each thread has sums of its own, which must not cost more than its terms.
+  const int threads =
+      threads_for(host_, job.values.size / std::max(values_worth_a_thread, 4 * job.out.size));
+  std::vector<Share> shares;
+  shares.reserve(threads);
+  for (int thread = 0; thread < threads; ++thread) shares.push_back({DenseSums<T>(job.out.size)});
+  internal::run_on_threads(threads, [&](int thread) {
+    Share& own = shares[thread];
+    const RowRange rows{job.index.size * thread / threads, job.index.size * (thread + 1) / threads};
+    try {
+      own.fault = job.index.type == Type::int32
+                      ? own.sums.template add_rows<std::int32_t>(job, rows)
+                      : own.sums.template add_rows<std::int64_t>(job, rows);
+    } catch (...) {
+      own.failure = std::current_exception();
+    }
+  });
+  for (const Share& share : shares) {
+    if (share.failure) std::rethrow_exception(share.failure);
+    if (share.fault) return share.fault;
+    if (&share != shares.data()) shares[0].sums.merge(share.sums);
+  }
+  shares[0].sums.add_to(job.out);
+  return {};
+}
+
+void CpuEngine::scatter_sorted(const ScatterJob& job) {
+  const std::int64_t rows = job.index.size;
+  std::vector<std::pair<std::int64_t, std::int64_t>> sorted(rows);
+  for (std::int64_t row = 0; row < rows; ++row) sorted[row] = {job.bin_of(row), row};
+  std::sort(sorted.begin(), sorted.end(),
+            [](const auto& a, const auto& b) { return a.first < b.first; });
+
+  std::vector<std::int64_t> order(rows);
+  std::vector<std::int64_t> offsets;
+  std::vector<std::int64_t> bins;
+  for (std::int64_t at = 0; at < rows; ++at) {
+    order[at] = sorted[at].second;
+    if (at > 0 && sorted[at].first == bins.back()) continue;
+    bins.push_back(sorted[at].first);
+    offsets.push_back(at);
+  }
+  offsets.push_back(rows);
+  const Lines lines{std::ssize(bins), rows, job.width, 0, offsets.data(), order.data()};
+  reduce_into({Reduction::sum, job.values, lines, job.out, true}, bins.data());
+}
+
+Fault CpuEngine::scatter_add(const ScatterJob& job) {
+  if (is_float(job.out.type) && job.width < 16 && job.bins <= 8 * job.index.size) {
+    return with_float(job.out.type, [&]<class T>(T) { return scatter_densely<T>(job); });
+  }
+  for (std::int64_t row = 0; row < job.index.size; ++row) {
+    if (!job.has(job.bin_of(row))) return row;
+  }
+  is_float(job.out.type) ? scatter_sorted(job) : scatter_integers(job);
+  return {};
+}
+
+}  // namespace lockstep::array::backend
