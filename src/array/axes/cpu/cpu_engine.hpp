@@ -8,6 +8,7 @@
 
 #include "array/arguments.hpp"
 #include "array/axes/engine.hpp"
+#include "runtime/buffer.hpp"
 
 namespace lockstep::array::backend {
 
@@ -17,7 +18,8 @@ class CpuEngine final : public Engine {
 
   void check_reachable(const void* data, const char* name) override { check_not_null(data, name); }
   void* scratch(std::size_t bytes) override {
-    return scratch_.emplace_back(new std::byte[bytes]).get();
+    return scratch_.emplace_back(internal::allocate_bytes({Backend::cpu, host_.cpu_threads}, bytes))
+        .get();
   }
   void fetch(void* to_host, const void* from, std::size_t bytes) override {
     std::memcpy(to_host, from, bytes);
@@ -41,7 +43,7 @@ class CpuEngine final : public Engine {
 
   OnHost host_;
   StrictFloatMode strict_;
-  std::vector<std::unique_ptr<std::byte[]>> scratch_;
+  std::vector<std::shared_ptr<void>> scratch_;
 };
 
 }  // namespace lockstep::array::backend

@@ -9,6 +9,7 @@
 #include "array/axes/cpu/cpu_engine.hpp"
 #include "array/axes/cpu/in_pieces.hpp"
 #include "array/axes/enclosures.hpp"
+#include "runtime/buffer.hpp"
 
 namespace lockstep::array::backend {
 namespace {
@@ -17,7 +18,10 @@ namespace {
 template <Float T>
 class DenseSums {
  public:
-  explicit DenseSums(std::int64_t results) : results_(results), parts_(2 * results, -0.0) {}
+  explicit DenseSums(std::int64_t results)
+      : results_(results), parts_({Backend::cpu, 1}, 2 * results) {
+    std::ranges::fill(parts_.span(), -0.0);
+  }
 
   template <class Index>
   Fault add_rows(const ScatterJob& job, RowRange rows) {
@@ -27,7 +31,7 @@ class DenseSums {
     if (job.width == 1) {
       constexpr std::int64_t cached_results = 1 << 15;
       row = results_ <= cached_results ? add_values<0>(index, values, rows)
-                                       : add_values<32>(index, values, rows);
+                                       : add_values<96>(index, values, rows);
     }
     for (; row < rows.end; ++row) {
       const std::int64_t bin = load(index + row);
@@ -77,6 +81,7 @@ class DenseSums {
   }
 
  private:
+  using Pair = double __attribute__((vector_size(16)));
   using Term = std::pair<std::int64_t, double>;
 
   /// Narrow terms seldom need the second double, which then stays out of the cache.
@@ -91,34 +96,51 @@ class DenseSums {
     double* const parts = parts_.data();
     const auto results = static_cast<std::uint64_t>(results_);
     std::int64_t row = rows.begin;
-    for (; row < rows.end - Ahead; ++row) {
-      const std::uint64_t bin = std::int64_t{load(index + row)};
-      if (bin >= results) break;
-      if constexpr (Ahead > 0) {
-        __builtin_prefetch(parts +
-                           step * std::min<std::uint64_t>(load(index + row + Ahead), results));
+    for (; row + 1 < rows.end - Ahead; row += 2) {
+      const std::uint64_t first = std::int64_t{load(index + row)};
+      const std::uint64_t second = std::int64_t{load(index + row + 1)};
+      if (first >= results || second >= results) break;
+      for (int at = Ahead; Ahead > 0 && at < Ahead + 2; ++at) {
+        __builtin_prefetch(parts + step * std::min<std::uint64_t>(load(index + row + at), results));
       }
-      add(parts, bin, to_working(values[row]));
+      const Pair terms{to_working(values[row]), to_working(values[row + 1])};
+      if (first != second && add_pair(parts + step * first, parts + step * second, terms))
+          [[likely]]
+        continue;
+      add(parts, first, terms[0]);
+      add(parts, second, terms[1]);
     }
     return row;
   }
 
-  /// Cheaper than finding the error. It is false for what is not finite.
-  static bool is_exact(double sum, double a, double b) {
-    return (detail::to_bits(sum - a - b) | detail::to_bits(sum - b - a)) << 1 == 0;
+  /// The usual case of `add`, for two results at once. If it is not that, nothing changes.
+  static bool add_pair(double* first, double* second, Pair terms) {
+    Pair high{first[0], second[0]};
+    Pair dropped = two_sum(high, terms);
+    Pair low = {};
+    if constexpr (step == 2) {
+      low = Pair{first[1], second[1]};
+      dropped = two_sum(low, dropped);
+    }
+    // Without their signs, only zeros have no bit set.
+    if ((detail::to_bits(dropped[0]) | detail::to_bits(dropped[1])) << 1 != 0) return false;
+    first[0] = high[0];
+    second[0] = high[1];
+    if constexpr (step == 2) {
+      first[1] = low[0];
+      second[1] = low[1];
+    }
+    return true;
   }
 
   [[gnu::always_inline]] void add(double* parts, std::int64_t result, double term) {
     double high = parts[step * result];
-    if (sizeof(T) < 8 && is_exact(high + term, high, term)) [[likely]] {
-      parts[step * result] = high + term;
-      return;
-    }
     const double dropped = two_sum(high, term);
-    const double low = parts[low_of(result)];
-    if (!is_exact(low + dropped, low, dropped)) [[unlikely]]
-      return put_aside(result, term);
-    parts[low_of(result)] = low + dropped;
+    if (step == 2 || dropped != 0) {
+      double low = parts[low_of(result)];
+      if (two_sum(low, dropped) != 0) return put_aside(result, term);
+      parts[low_of(result)] = low;
+    }
     parts[step * result] = high;
   }
 
@@ -127,7 +149,7 @@ class DenseSums {
   }
 
   std::int64_t results_;
-  std::vector<double> parts_;
+  internal::Buffer<double> parts_;
   std::vector<Term> left_over_;
 };
 

@@ -40,6 +40,7 @@ struct Total {
   V error;
   V slack;
 
+  /// That of two_sum.hpp, which is not compiled for this target's vectors.
   HWY_INLINE static V two_sum(V& to, V term) {
     const V old = to;
     to = old + term;

@@ -76,6 +76,7 @@ LOCKSTEP_RARE void sum_exactly(const ReduceJob& job, const ReducePass& pass, Row
   const Teams& team = pass.teams;
   ExactSum sum{};
   const auto add_rows = [&](RowRange rows) {
+    LOCKSTEP_UNROLL_BY(1)
     for (auto row = rows.begin + team.y(); row < rows.end; row += team.along()) {
       sum.add(real_at(job.in, job.lines.start_of(row) + column));
     }
@@ -92,6 +93,7 @@ LOCKSTEP_RARE void sum_exactly(const ReduceJob& job, const ReducePass& pass, Row
     add_rows(rows);
   }
   sum.normalize();
+  LOCKSTEP_UNROLL_BY(1)
   for (std::int64_t& word : sum.state) {
     team.reduce(word, [](std::int64_t& own, std::int64_t other) { own += other; });
   }
@@ -130,13 +132,16 @@ struct ReduceKernel {
     State states[Columns];
     reduce_own_part(states, rows, column, columns);
     unsigned doubts = 0;
-    LOCKSTEP_UNROLL
+    LOCKSTEP_UNROLL_BY(1)  // Its code is long. The states move up, so that they stay in registers.
     for (int j = 0; j < Columns; ++j) {
-      team.reduce(states[j], [&](State& own, const State& other) { reducer.merge(own, other); });
+      State state = states[0];
+      LOCKSTEP_UNROLL
+      for (int next = 1; next < Columns; ++next) states[next - 1] = states[next];
+      team.reduce(state, [&](State& own, const State& other) { reducer.merge(own, other); });
       if (j >= columns || team.y() != 0) continue;
       if (pass.of_chunks) {
-        if (rows.end > 0) static_cast<State*>(pass.partials)[first_result + j] = states[j];
-      } else if (!reducer.finish(states[j], first_result + j, rows.begin == rows.end)) {
+        if (rows.end > 0) static_cast<State*>(pass.partials)[first_result + j] = state;
+      } else if (!reducer.finish(state, first_result + j, rows.begin == rows.end)) {
         doubts |= 1U << j;
       }
     }
@@ -144,6 +149,7 @@ struct ReduceKernel {
     if constexpr (Reducer::may_doubt) {
       if (pass.of_chunks || !team.any(doubts != 0)) return;
       team.reduce(doubts, [](unsigned& own, unsigned other) { own |= other; });
+      LOCKSTEP_UNROLL_BY(1)
       for (int j = 0; j < Columns; ++j) {
         const bool in_doubt = (doubts >> j & 1) != 0;
         sum_exactly<State>(reducer.job, pass, in_doubt ? rows : RowRange{}, column + j,

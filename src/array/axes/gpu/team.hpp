@@ -73,6 +73,7 @@ struct Teams {
     block::barrier();
     const T* const own = values + id() * size() + x();
     value = own[0];
+    LOCKSTEP_UNROLL_BY(1)
     for (int other = lane::width; other < size(); other += lane::width) merge(value, own[other]);
   }
 
