@@ -23,6 +23,8 @@ set_tests_properties(Example.CppPrintsTheDigest PROPERTIES
   PASS_REGULAR_EXPRESSION "^0fe94d3113e556945291b205fe5d35af\n$")
 
 add_python_test(Docs.TheCheckerFailsWhereItShould check_page_test.py $<TARGET_FILE:lockstep-cli>)
+add_python_test(Docs.ListEveryKeyOfACase case_keys_test.py $<TARGET_FILE:lockstep-cli>)
+add_python_test(Example.SumsUpTheForcesOfAWake forces_test.py)
 add_python_test(Example.DrawsASolution draw_test.py $<TARGET_FILE:lockstep-cli>)
 
 # The pages themselves; check_page.py has the rules.

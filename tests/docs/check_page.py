@@ -14,6 +14,7 @@ Any other block fails. Comments on the lines before a block change this:
 
     <!-- needs: gpu, cupy -->      runs only under `--needs "gpu, cupy"`, and only where they exist
     <!-- not run: REASON -->
+    <!-- from: FILE.toml -->       is not run, but must be an excerpt of that case, comments aside
     <!-- status: 2 -->             must end with this status instead of 0
     <!-- output -->                this text was printed by the last block that ran
     <!-- output: within 1e-4 -->   the same, with a relative tolerance on its numbers
@@ -36,7 +37,7 @@ from terminal import NEEDS, OPTIONAL_MODULES, Terminal
 
 RUNNABLE = {"sh", "python", "toml"}
 NOT_CODE = {"text", "mermaid"}
-MARKS = {"needs", "not run", "status", "output"}
+MARKS = {"needs", "not run", "from", "status", "output"}
 IMPORT = re.compile(r"^\s*(?:import|from)\s+(\w+)", re.MULTILINE)
 
 
@@ -71,6 +72,10 @@ class Checker:
             if not block.marks["not run"]:
                 raise BlockError("'not run' must give a reason")
             return f"not run: {block.marks['not run']}"
+        if case := block.marks.get("from"):
+            if not excerpts.is_from_case(block.code, self.root / case):
+                raise BlockError(f"{case} does not have these lines")
+            return f"an excerpt of {case}"
         if block.language in RUNNABLE:
             return self.run(block)
         if block.language in excerpts.SUFFIXES:

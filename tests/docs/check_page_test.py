@@ -11,6 +11,7 @@ FILES = {
     "examples/CMakeLists.txt": "add_executable(built built.cpp)",
     "examples/built.cpp": "int main() {\n  int a = 1;\n  int b = 2;\n  return b - 2 * a;\n}",
     "examples/unused.cpp": "int unused;",
+    "examples/case.toml": "# A case.\norder = 3  # Low.\n# Of steel.\ndiffusivity = 50\n",
     "other.md": "# The `--flux` option\n## Limits\n## Limits\n```text\n# No heading\n```",
 }
 
@@ -67,6 +68,12 @@ class CheckPage(unittest.TestCase):
         self.expect(0, block("cpp", "int a = 1;\n\nreturn b - 2 * a;"), "built.cpp")
         for code in ("a = 1;", "int b = 2;\n\nint a = 1;", "int a = 1;\n}", "int unused;"):
             self.expect(1, block("cpp", code), "no file")
+
+    def test_a_case_may_be_an_excerpt_of_a_named_file(self):
+        mark = "from: examples/case.toml"
+        self.expect(0, block("toml", "order = 3\ndiffusivity = 50  # Steel.", mark), "an excerpt")
+        self.expect(1, block("toml", "order = 4", mark), "does not have")
+        self.expect(1, block("toml", "order = 3", "from: examples/gone.toml"), "does not have")
 
     def test_output_must_match_within_its_tolerance(self):
         command = block("sh", "echo min 1.001; echo digest 12ab")

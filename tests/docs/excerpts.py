@@ -1,4 +1,4 @@
-"""Finds the file from which a block of a compiled language was taken."""
+"""Finds the file from which a block of a compiled language, or of a case, was taken."""
 
 import re
 
@@ -25,6 +25,15 @@ def is_excerpt(code, source):
             return False
         rest = "\n" + rest
     return True
+
+
+def is_from_case(code, path):
+    def without_comments(text):
+        return re.sub(r"(?m)^#.*\n| +#.*", "", text)
+
+    return path.is_file() and is_excerpt(
+        without_comments(code), without_comments(path.read_text(encoding="utf-8"))
+    )
 
 
 def sources(root, language):
