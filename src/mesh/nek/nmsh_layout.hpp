@@ -1,4 +1,4 @@
-// The numbers of Neko's .nmsh format; docs/meshes.md has the layout.
+// The numbers of Neko's .nmsh format; docs/mesh-formats.md has the layout.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// Neko's .nmsh format; docs/meshes.md has the layout.
+// Neko's .nmsh format; docs/mesh-formats.md has the layout.
 #include <fmt/core.h>
 
 #include "mesh/id_table.hpp"

@@ -1,4 +1,4 @@
-// Nek5000's .re2 format; docs/meshes.md has the layout.
+// Nek5000's .re2 format; docs/mesh-formats.md has the layout.
 #include <fmt/core.h>
 
 #include <bit>

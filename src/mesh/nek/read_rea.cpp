@@ -1,4 +1,4 @@
-// The mesh in Nek5000's .rea format; docs/meshes.md has the layout.
+// The mesh in Nek5000's .rea format; docs/mesh-formats.md has the layout.
 #include <fmt/core.h>
 
 #include <lockstep/error.hpp>
