@@ -113,8 +113,9 @@ int main() try {
     std::uint64_t digest;
   };
   bool right = true;
-  for (const Case& each : {Case{"exp", Function::exp, 0x1}, Case{"log", Function::log, 0x2},
-                           Case{"tanh", Function::tanh, 0x3}}) {
+  for (const Case& each : {Case{"exp", Function::exp, 0x6719db9608131f54},
+                           Case{"log", Function::log, 0x1351471079e33a50},
+                           Case{"tanh", Function::tanh, 0x5db6e5a3f598db24}}) {
     const Outcome found = on_cpu(each.function);
     std::printf("%-5s at most %.3f ulp, digest %016" PRIx64, each.name, found.error, found.digest);
     right &=

@@ -84,10 +84,10 @@ class TileProduct {
     }
 
     // With constant arguments, every address in shared memory becomes part of an instruction.
-    if (job_.tensor_cores && job_.left.k_is_contiguous) {
+    if (on_tensor_cores() && job_.left.k_is_contiguous) {
       job_.right.k_is_contiguous ? take_leading_slices(true, true)
                                  : take_leading_slices(true, false);
-    } else if (job_.tensor_cores) {
+    } else if (on_tensor_cores()) {
       job_.right.k_is_contiguous ? take_leading_slices(false, true)
                                  : take_leading_slices(false, false);
     }
@@ -104,6 +104,11 @@ class TileProduct {
   }
   LOCKSTEP_DEVICE static int columns_before() {
     return lane::subgroup_id() / tiling.subgroups_down * subgroup_columns;
+  }
+
+  /// A GPU without them never passes their check, so its code leaves them out.
+  LOCKSTEP_DEVICE bool on_tensor_cores() const {
+    return detail::instruction_rows > 0 && job_.tensor_cores;
   }
 
   LOCKSTEP_DEVICE bool has_next_slice() const { return job_.depth - k_ > tiling.depth; }
@@ -150,7 +155,7 @@ class TileProduct {
       const int depth = lesser(tiling.depth, job_.depth - k_);
       int k = 0;
       LOCKSTEP_UNROLL_BY(1)
-      for (; job_.tensor_cores && k + step <= depth; k += step) {
+      for (; on_tensor_cores() && k + step <= depth; k += step) {
         chains_.extend(SubgroupChains::load(left, right, k));
       }
       LOCKSTEP_UNROLL_BY(1)

@@ -7,11 +7,6 @@
 #include "array/axes/gpu/team.hpp"
 #include "array/matmul/product.hpp"
 
-#ifndef LOCKSTEP_DEPTH
-#define LOCKSTEP_DEPTH 16
-#define LOCKSTEP_STAGES 3
-#define LOCKSTEP_ACROSS 2
-#endif
 namespace lockstep::array::backend {
 
 /// A thread for each entry, for products that would leave most of a tile empty.
@@ -93,18 +88,18 @@ struct PackKernel {
   }
 };
 
-/// A block computes a tile, and each thread Down x Across squares of 4 x 4 entries.
+/// A block computes a tile, and each thread Side x Side squares of 4 x 4 entries.
 ///
 /// Traffic for each k: the tile's rows + columns reach shared memory, and a thread reads
-/// 4 (Down + Across) of them for 16 Down Across multiply-adds.
-template <Real T, int Down, int Across>
+/// 8 Side of them for 16 Side^2 multiply-adds.
+template <Real T, int Side>
 struct TiledKernel {
   static constexpr int max_threads = 256;
-  static constexpr int min_blocks = Down * Across * sizeof(T) > 16 ? 1 : 2;
-  static constexpr int rows = 64 * Down;
-  static constexpr int columns = 64 * Across;
-  static constexpr int depth = LOCKSTEP_DEPTH;  ///< Of a slice.
-  static constexpr int stages = LOCKSTEP_STAGES;
+  static constexpr int min_blocks = 2;
+  static constexpr int rows = 64 * Side;
+  static constexpr int columns = 64 * Side;
+  static constexpr int depth = 16;  ///< Of a slice.
+  static constexpr int stages = 3;
 
   struct Shared {
     T left[stages][depth][rows];
@@ -141,9 +136,9 @@ struct TiledKernel {
     for (int stage = 0; stage < stages; ++stage) request(stage, stage);
 
     // A sub-group is 4 x 8 threads, whose reads of one k are whole lines of shared memory.
-    const int row = lane::subgroup_id() % 4 * (16 * Down) + lane::id() / 8 * 4;
-    const int column = lane::subgroup_id() / 4 * (32 * Across) + lane::id() % 8 * 4;
-    T chains[4 * Down][4 * Across] = {};
+    const int row = lane::subgroup_id() % 4 * (16 * Side) + lane::id() / 8 * 4;
+    const int column = lane::subgroup_id() / 4 * (32 * Side) + lane::id() % 8 * 4;
+    T chains[4 * Side][4 * Side] = {};
     for (int slice = 0; slice < slices; ++slice) {
       const int stage = slice % stages;
       shared.landed[stage].wait(slice / stages);
@@ -157,10 +152,10 @@ struct TiledKernel {
 
     const ProductOf<T> own = product.member(member);
     LOCKSTEP_UNROLL
-    for (int i = 0; i < 4 * Down; ++i) {
+    for (int i = 0; i < 4 * Side; ++i) {
       const std::int64_t in_c = std::int64_t{tile_row} * rows + row + i / 4 * 16 + i % 4;
       LOCKSTEP_UNROLL
-      for (int j = 0; j < 4 * Across; j += 4) {
+      for (int j = 0; j < 4 * Side; j += 4) {
         store_four(own, in_c, std::int64_t{tile_column} * columns + column + j * 8, &chains[i][j]);
       }
     }
@@ -183,18 +178,18 @@ struct TiledKernel {
               part * sizeof(T), landed);
   }
 
-  LOCKSTEP_DEVICE static void extend(T (&chains)[4 * Down][4 * Across], const T* left_k,
+  LOCKSTEP_DEVICE static void extend(T (&chains)[4 * Side][4 * Side], const T* left_k,
                                      const T* right_k) {
-    Vector<T, 4> a[Down];
-    Vector<T, 4> b[Across];
+    Vector<T, 4> a[Side];
+    Vector<T, 4> b[Side];
     LOCKSTEP_UNROLL
-    for (int i = 0; i < Down; ++i) a[i] = load_vector<4>(left_k + 16 * i);
+    for (int i = 0; i < Side; ++i) a[i] = load_vector<4>(left_k + 16 * i);
     LOCKSTEP_UNROLL
-    for (int j = 0; j < Across; ++j) b[j] = load_vector<4>(right_k + 32 * j);
+    for (int j = 0; j < Side; ++j) b[j] = load_vector<4>(right_k + 32 * j);
     LOCKSTEP_UNROLL
-    for (int i = 0; i < 4 * Down; ++i) {
+    for (int i = 0; i < 4 * Side; ++i) {
       LOCKSTEP_UNROLL
-      for (int j = 0; j < 4 * Across; ++j) {
+      for (int j = 0; j < 4 * Side; ++j) {
         chains[i][j] = any_nan::fma(a[i / 4].items[i % 4], b[j / 4].items[j % 4], chains[i][j]);
       }
     }
@@ -247,13 +242,13 @@ void launch_plain_product(Gpu& gpu, const ProductOf<T>& product) {
                   Kernel{product});
   }
   if constexpr (sizeof(T) == 4) {
-    using Large = TiledKernel<T, 2, LOCKSTEP_ACROSS>;
+    using Large = TiledKernel<T, 2>;
     const std::int64_t tiles =
         members * pieces_of(c.rows, Large::rows) * pieces_of(c.columns, Large::columns);
     if (Min{}(c.rows, c.columns) > 64 && tiles >= gpu.multiprocessors())
       return launch_tiled<Large>(gpu, product);
   }
-  launch_tiled<TiledKernel<T, 1, 1>>(gpu, product);
+  launch_tiled<TiledKernel<T, 1>>(gpu, product);
 }
 
 }  // namespace lockstep::array::backend

@@ -33,7 +33,7 @@ def test_a_lazy_negation_counts(kind):
 
 def test_tensors_without_plain_memory_are_refused(kind):
     a = kind.array([1.0, 0.0])
-    for tensor in (a.to_sparse(), a.to("meta"), a.to(kind.module.bfloat16)):
+    for tensor in (a.to_sparse(), a.to("meta"), a.to(kind.module.complex64)):
         with pytest.raises(TypeError, match="sum: a "):
             lockstep.sum(tensor)
 

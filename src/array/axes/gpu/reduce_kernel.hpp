@@ -107,7 +107,7 @@ struct ReduceKernel {
   using Item = typename Reducer::Item;
   using State = typename Reducer::State;
   static constexpr int max_threads = team_block_threads;
-  static constexpr int min_blocks = Columns == 1 ? 4 : sizeof(Item) == 8 ? 2 : 3;
+  static constexpr int min_blocks = Columns == 1 ? 4 : 2;
 
   Reducer reducer;
   ReducePass pass;
@@ -228,7 +228,7 @@ struct ReduceKernel {
 
   LOCKSTEP_DEVICE void add_rows(State (&states)[Columns], RowRange range, std::int64_t column,
                                 int columns) const {
-    constexpr int in_flight = sizeof(Item) == 8 ? 4 : 8;
+    constexpr int in_flight = sizeof(Item) == 1 ? 8 : 32 / sizeof(Item);
     using Row = Vector<Item, Columns>;
     const Lines& lines = reducer.job.lines;
     if (range.begin == range.end) return;
@@ -236,14 +236,21 @@ struct ReduceKernel {
     const bool aligned =
         lines.inner % Columns == 0 && reinterpret_cast<std::uintptr_t>(items) % alignof(Row) == 0;
     const int step = pass.teams.along();
+    const std::int64_t stride = step * lines.inner;
 
     for (auto first = range.begin + pass.teams.y(); first < range.end; first += in_flight * step) {
       // Past the end a thread loads its first row again, so that no load waits for a branch.
       const int left = static_cast<int>(Min{}(range.end - first, std::int64_t{INT32_MAX}));
       const Item* starts[in_flight];
-      LOCKSTEP_UNROLL
-      for (int at = 0; at < in_flight; ++at) {
-        starts[at] = items + lines.start_of(first + (at * step < left ? at * step : 0));
+      if (lines.order == nullptr && left > (in_flight - 1) * step) {
+        LOCKSTEP_UNROLL
+        for (int at = 0; at < in_flight; ++at)
+          starts[at] = items + first * lines.inner + at * stride;
+      } else {
+        LOCKSTEP_UNROLL
+        for (int at = 0; at < in_flight; ++at) {
+          starts[at] = items + lines.start_of(first + (at * step < left ? at * step : 0));
+        }
       }
       Row rows[in_flight];
       if (aligned) {

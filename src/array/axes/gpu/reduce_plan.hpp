@@ -42,11 +42,11 @@ inline ReducePlan plan_reduction(const Lines& lines, int multiprocessors) {
                             (ceil_log2(lines.rows) + teams.along_bits) / 2 - 1);
     if (lines.rows >> plan.chunk_bits < 4) return plan;
   } else {
-    const std::int64_t chunks_wanted = pieces_of(2 * filling_threads, tasks * teams.size());
+    const std::int64_t chunks_wanted = pieces_of(filling_threads / 2, tasks * teams.size());
     plan.chunk_bits = ceil_log2(
         power_of_two_within(length / chunks_wanted, 2 * least_rows * teams.along(), INT32_MAX));
     const std::int64_t chunks = length >> plan.chunk_bits;
-    if (chunks_wanted <= 2 || chunks < 4) return plan;
+    if (chunks_wanted < 2 || chunks < 4) return plan;
     // Few teams merge all the chunks, so they are made long and narrow.
     teams.along_bits =
         ceil_log2(power_of_two_within(chunks / 4, teams.along(), team_block_threads));
