@@ -9,7 +9,7 @@
 #   make lint     check format, clang-tidy, ruff and mypy
 #   make format   format all C++, CUDA and Python
 #
-# After `make test`, these check other builds: test-threads, test-wheel, test-aarch64.
+# After `make test`, these check other builds: test-threads, test-wheel, test-pip, test-aarch64.
 
 JOBS ?= $(shell nproc)
 CMAKE_FLAGS ?=
@@ -25,7 +25,7 @@ CXX_FILES = $(call sources,'*.c' '*.h' '*.cpp' '*.hpp' '*.cu' '*.cuh')
 PYTHON_FILES = $(call sources,'*.py' '*.pyi')
 COMPARE = .venv/bin/pytest tests/package/same_bits_test.py
 
-.PHONY: demo build install wheel test validate validate-functions test-threads test-wheel test-aarch64 \
+.PHONY: demo build install wheel test validate validate-functions test-threads test-wheel test-pip test-aarch64 \
 	lint format configure configure-tests
 .DEFAULT_GOAL := build
 .NOTPARALLEL:
@@ -68,14 +68,18 @@ test-wheel:
 	rm -rf build-clang/wheel
 	CC=clang CXX=clang++ CMAKE_ARGS="-DLOCKSTEP_CUDA=OFF $(OTHER_FLAGS)" \
 	  .venv/bin/python -m build --wheel --outdir build-clang/wheel --config-setting build-dir=build-clang
-	$(COMPARE) tests/package/wheel_test.py --wheel build-clang/wheel/*.whl --program build-clang/lockstep
+	$(COMPARE) tests/package/wheel_test.py --wheel build-clang/wheel/*.whl --program $(CURDIR)/build-clang/lockstep
+
+test-pip:
+	@scripts/install-packages build test wheel
+	.venv/bin/pytest tests/package/wheel_test.py --wheel git+file://$(CURDIR)
 
 test-aarch64:
 	@scripts/install-packages build test aarch64
 	scripts/fetch-arm64
 	cmake --preset aarch64 $(OTHER_FLAGS)
 	cmake --build build-aarch64 --parallel $(JOBS)
-	$(COMPARE) --program "qemu-aarch64 -L build-aarch64/root build-aarch64/lockstep"
+	$(COMPARE) --program "qemu-aarch64 -L $(CURDIR)/build-aarch64/root $(CURDIR)/build-aarch64/lockstep"
 
 lint: configure-tests
 	@scripts/install-packages lint

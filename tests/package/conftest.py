@@ -6,7 +6,7 @@ from tools import ROOT, Build, run
 
 def pytest_addoption(parser):
     parser.addoption("--build", type=Path, default=ROOT / "build", help="a finished build folder")
-    parser.addoption("--wheel", type=Path, help="a wheel to install and run")
+    parser.addoption("--wheel", help="a wheel, or another requirement, for pip to install")
     parser.addoption("--program", help="the command that runs another build of the program")
 
 

@@ -4,7 +4,7 @@ import shlex
 import shutil
 
 import pytest
-from tools import PIPE, ROOT, loaded_libraries, pipe_digest, pkg_config, run
+from tools import PIPE, ROOT, flow_digest, loaded_libraries, pipe_digest, pkg_config, run
 
 LANGUAGES = {
     "cpp": ("CXX", "solve.cpp", "lockstep", ["-std=c++20"]),
@@ -35,6 +35,10 @@ def assert_uses(prefix, binary):
 def test_the_program_solves(prefix, digest):
     assert_uses(prefix, prefix / "bin/lockstep")
     assert pipe_digest(prefix / "bin/lockstep") == digest
+
+
+def test_the_program_runs_a_flow(build, prefix):
+    assert flow_digest(prefix / "bin/lockstep") == flow_digest(build.program)
 
 
 def test_the_modules_lie_beside_the_library(build, prefix):

@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 import pytest
-from tools import PIPE, run, solve
+from tools import PIPE, flow_digest, run, solve
 
 DATA = Path(os.environ.get("LOCKSTEP_TEST_DATA", "")) / "meshes"
 FORMULAS = [
@@ -56,6 +56,10 @@ def test_a_solve_gives_the_same_report_and_files(build, program, case, tmp_path)
     other_report, other_files = results(program)
     assert other_report == report
     assert other_files == files
+
+
+def test_a_flow_gives_the_same_digest(build, program):
+    assert flow_digest(*program) == flow_digest(build.program)
 
 
 def test_every_backend_gives_the_same_digests(build, program):

@@ -4,11 +4,15 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PIPE = ROOT / "examples/meshes/bent_pipe.re2"
+CAVITY = ROOT / "examples/flow/cavity.toml"
+FLOW_STEPS = 10
 RUN_KEYS = ["backend", "ranks", "setup_seconds", "solve_seconds"]
 
 
@@ -42,6 +46,14 @@ def solve(program, *arguments):
 def pipe_digest(*program):
     """The digest that the examples in every language print."""
     return solve(program, PIPE, "--dirichlet", "W=0")["digest"]
+
+
+def flow_digest(*program):
+    """Of the first steps of a flow, run in a folder outside the checkout."""
+    with tempfile.TemporaryDirectory() as folder:
+        case = shutil.copy(CAVITY, folder)
+        report = run(*program, "run", case, "--steps", FLOW_STEPS, "--json", cwd=folder)
+    return json.loads(report)["digest"]
 
 
 def loaded_libraries(binary):

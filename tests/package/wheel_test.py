@@ -1,10 +1,10 @@
-"""A wheel, given as --wheel, works in a new environment."""
+"""What pip installs from --wheel, a file or a git+ address, works in a new environment."""
 
 import shutil
 import sys
 
 import pytest
-from tools import PIPE, ROOT, loaded_libraries, pipe_digest, run
+from tools import CAVITY, FLOW_STEPS, PIPE, ROOT, flow_digest, loaded_libraries, pipe_digest, run
 
 ON_EVERY_LINUX = ("libc.so", "libm.so", "libstdc++.so", "libgcc_s.so")
 
@@ -33,6 +33,18 @@ def test_python_and_the_command_print_the_programs_digest(build, environment, tm
     assert digest in run(environment / "bin/python", script, PIPE, cwd=tmp_path)
 
 
+def test_python_and_the_command_run_a_flow(build, environment, tmp_path):
+    digest = flow_digest(build.program)
+    assert flow_digest(environment / "bin/lockstep") == digest
+    code = f"""
+import lockstep
+flow = lockstep.Flow({shutil.copy(CAVITY, tmp_path)!r})
+flow.advance(steps={FLOW_STEPS})
+print(flow.digest)
+"""
+    assert digest in run(environment / "bin/python", "-c", code, cwd=tmp_path)
+
+
 def test_it_carries_its_libraries_and_their_licences(package):
     for binary in (package / "bin/lockstep", *package.glob("_core*.so")):
         libraries = loaded_libraries(binary)
@@ -48,6 +60,7 @@ def test_it_is_typed(package):
     assert (package / "_core.pyi").exists()
 
 
-def test_its_module_serves_the_pythons_that_its_name_promises(request, package):
-    promises_all = "-abi3-" in request.config.getoption("wheel").name
+def test_its_module_serves_the_pythons_that_its_name_promises(package):
+    (description,) = package.parent.glob("lockstep-*.dist-info/WHEEL")
+    promises_all = "-abi3-" in description.read_text()
     assert (package / "_core.abi3.so").exists() == promises_all

@@ -58,6 +58,20 @@ def cylinder_unsteady():
     compare("2D-3 largest lift", max(history["lift"]), 0.47795, 1e-2)
 
 
+def wake():
+    """The tutorial's flow, against the middles of Schäfer and Turek's ranges for 2D-2."""
+    folder = EXAMPLES.parent / "wake"
+    mesh = (FOLDER / "wake.msh").resolve()
+    subprocess.run(["gmsh", "-2", "-v", "1", folder / "wake.geo", "-o", mesh], check=True)
+    run(folder / "wake.toml", "wake", "--mesh", mesh, "--set", "picture=[]")
+    command = [sys.executable, folder / "forces.py", FOLDER / "wake"]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stdout.splitlines()
+    drag, lift, strouhal = (float(line.split()[-1]) for line in lines[1:])
+    compare("2D-2 largest drag", drag, 3.23, 0.003)
+    compare("2D-2 largest lift", lift, 1.0, 0.025)
+    compare("2D-2 Strouhal number", strouhal, 0.3, 0.016)
+
+
 def heated_cavity():
     for rayleigh, mesh, wanted in (("1e4", "box:3x3x1", 2.2448), ("1e5", "box:5x5x1", 4.522)):
         options = ("--set", f"parameters.Ra={rayleigh}", "--mesh", mesh)
@@ -115,7 +129,7 @@ def channel():
     print(f"     {found['steps']} steps of {1e3 * found['seconds_per_step']:.2f} ms")
 
 
-FOR_CPU = [cylinder_steady, cylinder_unsteady, heated_cavity, chaos]
+FOR_CPU = [cylinder_steady, cylinder_unsteady, wake, heated_cavity, chaos]
 ALL = {one.__name__: one for one in [*FOR_CPU, real_meshes, channel]}
 
 if __name__ == "__main__":

@@ -23,8 +23,8 @@ struct ProductOf {
   MatrixView<const T> right;  ///< B', with a row for each of C's columns.
   MatrixView<T> c;
   MatmulOptions options;
-  T alpha = static_cast<T>(options.alpha);
-  T beta = static_cast<T>(options.beta);
+  T alpha = stored_as<T>(options.alpha);
+  T beta = stored_as<T>(options.beta);
 
   LOCKSTEP_DEVICE std::int64_t depth() const { return left.columns; }
   bool empty() const { return c.rows == 0 || c.columns == 0 || options.batch.count == 0; }

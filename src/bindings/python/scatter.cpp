@@ -38,9 +38,10 @@ nb::object scatter_add(nb::handle given_out, nb::handle given_index, nb::handle 
   const std::int64_t width = append_row(call, out, shape);
   const bool is_number = PyLong_Check(given_values.ptr()) ||
                          (PyFloat_Check(given_values.ptr()) && array::is_float(out.type));
-  const Array& values =
-      is_number ? call.output(nb::none(), shape) : call.input("values", given_values);
-  if (is_number) values.object[nb::ellipsis()] = given_values;
+  const Array* const given = is_number ? nullptr : &call.input("values", given_values);
+  const bool is_single = is_number || given->shape.empty();
+  const Array& values = is_single ? call.output(nb::none(), shape) : *given;
+  if (is_single) values.object[nb::ellipsis()] = given_values;
   call.require_shape(values, shape);
   if (width == 0) return nb::borrow(given_out);
 

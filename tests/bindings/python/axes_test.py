@@ -104,7 +104,8 @@ def test_scatter_add_follows_numpy(kind, dtype, row):
     assert lockstep.scatter_add(out, kind.array(index.astype(np.int32)), kind.array(values)) is out
     lockstep.scatter_add(whole, [1, 1, 5], 2)
     np.add.at(expected[::2], index, values)
-    np.add.at(expected, [1, 1, 5], 2)
+    lockstep.scatter_add(whole, [1, 1, 5], kind.array(np.ones((), dtype)))
+    np.add.at(expected, [1, 1, 5], 3)
     assert same_bits(kind.numpy(whole), expected)
 
 
