@@ -20,13 +20,13 @@ constexpr Axis shapes[] = {{0, 5, 1},     {3, 0, 2},    {70, 1, 1},    {37, 3, 1
 
 auto reducing(Reduction reduction, const Axis& axis) {
   return [=](auto& engine, array::Input in, array::Output out) {
-    array::backend::reduce(engine, reduction, in, axis, out);
+    array::backend::checked::reduce(engine, reduction, in, axis, out);
   };
 }
 
 auto scanning(const Axis& axis) {
   return [=](auto& engine, array::Input in, array::Output out) {
-    array::backend::scan(engine, in, axis, out);
+    array::backend::checked::scan(engine, in, axis, out);
   };
 }
 

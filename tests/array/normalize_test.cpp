@@ -15,7 +15,7 @@ constexpr Normalization functions[] = {Normalization::softmax, Normalization::lo
 auto normalizing(Normalization function, const Axis& axis,
                  const array::RmsNormOptions& options = {}) {
   return [=](auto& engine, array::Input in, array::Output out) {
-    array::backend::normalize(engine, function, in, axis, out, options);
+    array::backend::checked::normalize(engine, function, in, axis, out, options);
   };
 }
 

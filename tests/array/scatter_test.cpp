@@ -39,7 +39,7 @@ std::vector<T> scattered(array::backend::Engine& engine, Side side, const std::v
   Buffer<T> out(side, old);
   Buffer<Index> bins(side, index);
   Buffer<T> terms(side, values);
-  array::backend::scatter_add(engine, out.span(), bins.span(), terms.span(), width);
+  array::backend::checked::scatter_add(engine, out.span(), bins.span(), terms.span(), width);
   return out.read();
 }
 
@@ -106,7 +106,8 @@ TEST_P(Scatters, TheFirstIndexOutOfRangeIsNamedAndNothingChanges) {
       Buffer terms(side(), std::vector<float>(3000 * width, 1));
       EXPECT_THAT(
           [&] {
-            array::backend::scatter_add(*engine(), out.span(), bins.span(), terms.span(), width);
+            array::backend::checked::scatter_add(*engine(), out.span(), bins.span(), terms.span(),
+                                                 width);
           },
           testing::ThrowsMessage<InputError>(
               testing::StartsWith("index[1234] is " + std::to_string(wrong))));
@@ -133,7 +134,7 @@ TEST_P(Scatters, SegmentsOfAnyLengthAreSummedExactly) {
         }
         Buffer starts(side(), offsets);
         const auto sum = [&](auto& on, array::Input in, array::Output out) {
-          array::backend::segment_sum(on, in, starts.span(), out, width);
+          array::backend::checked::segment_sum(on, in, starts.span(), out, width);
         };
         ASSERT_TRUE(same_bits(results<T>(values, expected.size(), turn % 2, sum), expected))
             << width;
@@ -153,7 +154,10 @@ TEST_P(Scatters, OffsetsThatDescendOrLeaveTheValuesAreNamed) {
     Buffer starts(side(), offsets);
     Buffer terms(side(), std::vector<float>(4, 1));
     EXPECT_THAT(
-        [&] { array::backend::segment_sum(*engine(), terms.span(), starts.span(), out.span(), 1); },
+        [&] {
+          array::backend::checked::segment_sum(*engine(), terms.span(), starts.span(), out.span(),
+                                               1);
+        },
         testing::ThrowsMessage<InputError>(testing::StartsWith(message)));
     EXPECT_EQ(out.read(), old);
   }

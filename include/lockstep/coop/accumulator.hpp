@@ -64,7 +64,7 @@ struct Accumulator {
     for (int digit = 0; only_minus_zeros && digit < digits; ++digit) {
       only_minus_zeros = state[digit] == 0;
     }
-    return detail::round_sum<Result>(detail::magnitude_of<digits>(state), Lowest,
+    return detail::round_sum<Result>(detail::leading_digits<digits>(state), Lowest,
                                      {(flags & nan) != 0, (flags & plus_infinity) != 0,
                                       (flags & minus_infinity) != 0, only_minus_zeros});
   }

@@ -38,15 +38,19 @@ template <Real T, class Ops = GuardedOperations>
 class Elementary {
  public:
   LOCKSTEP_DEVICE static T exp(T x) {
-    constexpr T lowest = single ? -104 : -746;  // These give 0 and infinity.
-    constexpr T highest = single ? 89 : 710;
-    const T raised = x > lowest ? x : lowest;
-    const Reduced y = reduce(raised < highest ? raised : highest);
+    constexpr T highest = single ? 89 : 710;  // It gives infinity.
+    const T result = exp_of_moderate(x < highest ? x : highest);
+    return Ops::template from_bits<T>(is_nan(x) ? F::nan : to_bits(result));
+  }
+
+  /// For an x that is not far past overflow. NaN gives 0.
+  LOCKSTEP_DEVICE static T exp_of_moderate(T x) {
+    constexpr T lowest = single ? -104 : -746;  // It gives 0.
+    const Reduced y = reduce(x > lowest ? x : lowest);
     const T p = fma(fma(fma(exp_tail(y.r), y.r, 0.5), y.r, 1), y.r, 1);
     // 2^k itself may be out of range. Half of it goes into p's exponent, which is exact.
     const Signed half = y.k >> 1;
-    const T result = mul(bit_cast<T>(to_bits(p) + as_exponent(half)), power_of_two(y.k - half));
-    return Ops::template from_bits<T>(is_nan(x) ? F::nan : to_bits(result));
+    return mul(bit_cast<T>(to_bits(p) + as_exponent(half)), power_of_two(y.k - half));
   }
 
   /// With x = 2^k (1 + s) / (1 - s), it is k ln 2 + 2 s + 2 s^3 / 3 + ...

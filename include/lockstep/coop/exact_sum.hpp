@@ -65,7 +65,7 @@ struct ExactSum {
   template <Float T = double>
   LOCKSTEP_DEVICE T round() const {
     return detail::round_sum<T>(
-        detail::magnitude_of<digits>(state), detail::lowest_exponent<double>,
+        detail::leading_digits<digits>(state), detail::lowest_exponent<double>,
         {state[nans] != 0, state[plus_infinities] != 0, state[minus_infinities] != 0,
          state[minus_zeros] != 0 && state[finite_terms] == 0});
   }

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-namespace lockstep::array::backend {
+namespace lockstep::array::backend::checked {
 namespace {
 
 std::int64_t product(std::int64_t a, std::int64_t b) {
@@ -198,4 +198,4 @@ void segment_sum(Engine& engine, Input values, Input offsets, Output out, std::i
       width == 1 ? "values" : "rows", rows));
 }
 
-}  // namespace lockstep::array::backend
+}  // namespace lockstep::array::backend::checked

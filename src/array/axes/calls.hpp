@@ -4,7 +4,7 @@
 
 #include "array/axes/engine.hpp"
 
-namespace lockstep::array::backend {
+namespace lockstep::array::backend::checked {
 
 void reduce(Engine& engine, Reduction reduction, Input in, const Axis& axis, Output out);
 void scan(Engine& engine, Input in, const Axis& axis, Output out);
@@ -13,4 +13,4 @@ void normalize(Engine& engine, Normalization function, Input in, const Axis& axi
 void scatter_add(Engine& engine, Output out, Input index, Input values, std::int64_t width);
 void segment_sum(Engine& engine, Input values, Input offsets, Output out, std::int64_t width);
 
-}  // namespace lockstep::array::backend
+}  // namespace lockstep::array::backend::checked

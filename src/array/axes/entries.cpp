@@ -35,43 +35,43 @@ Axis along(std::span<const std::int64_t> shape, int axis) {
 }
 
 void sum(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::reduce(*engine(where, stream), Reduction::sum, in, axis, out);
+  backend::checked::reduce(*engine(where, stream), Reduction::sum, in, axis, out);
 }
 
 void min(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::reduce(*engine(where, stream), Reduction::min, in, axis, out);
+  backend::checked::reduce(*engine(where, stream), Reduction::min, in, axis, out);
 }
 
 void max(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::reduce(*engine(where, stream), Reduction::max, in, axis, out);
+  backend::checked::reduce(*engine(where, stream), Reduction::max, in, axis, out);
 }
 
 void logsumexp(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::normalize(*engine(where, stream), Normalization::logsumexp, in, axis, out);
+  backend::checked::normalize(*engine(where, stream), Normalization::logsumexp, in, axis, out);
 }
 
 void inclusive_scan(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::scan(*engine(where, stream), in, axis, out);
+  backend::checked::scan(*engine(where, stream), in, axis, out);
 }
 
 void softmax(const AnySide& where, Input in, const Axis& axis, Output out, Stream stream) {
-  backend::normalize(*engine(where, stream), Normalization::softmax, in, axis, out);
+  backend::checked::normalize(*engine(where, stream), Normalization::softmax, in, axis, out);
 }
 
 void rms_norm(const AnySide& where, Input in, const Axis& axis, Output out,
               const RmsNormOptions& options) {
-  backend::normalize(*engine(where, options.stream), Normalization::rms_norm, in, axis, out,
-                     options);
+  backend::checked::normalize(*engine(where, options.stream), Normalization::rms_norm, in, axis,
+                              out, options);
 }
 
 void scatter_add(const AnySide& where, Output out, Input index, Input values, std::int64_t width,
                  Stream stream) {
-  backend::scatter_add(*engine(where, stream), out, index, values, width);
+  backend::checked::scatter_add(*engine(where, stream), out, index, values, width);
 }
 
 void segment_sum(const AnySide& where, Input values, Input offsets, Output out, std::int64_t width,
                  Stream stream) {
-  backend::segment_sum(*engine(where, stream), values, offsets, out, width);
+  backend::checked::segment_sum(*engine(where, stream), values, offsets, out, width);
 }
 
 }  // namespace lockstep::array

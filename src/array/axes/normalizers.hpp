@@ -75,8 +75,11 @@ class Softmax {
   LOCKSTEP_DEVICE static W height(W x) { return x; }
 
   LOCKSTEP_DEVICE Softmax(W peak, const NormalizeJob& /*job*/) : peak_(peak) {}
-  LOCKSTEP_DEVICE W scaled(W x) const { return detail::Elementary<W, Operations>::exp(x - peak_); }
+  LOCKSTEP_DEVICE W scaled(W x) const {
+    return detail::Elementary<W, Operations>::exp_of_moderate(x - peak_);
+  }
   LOCKSTEP_DEVICE static W term(W scaled) { return scaled; }
+  /// NaN unless the peak is finite.
   LOCKSTEP_DEVICE W factor(W sum) const { return 1 / sum + (peak_ - peak_); }
 
   LOCKSTEP_DEVICE W logsumexp(W sum) const {

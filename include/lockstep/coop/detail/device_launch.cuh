@@ -81,16 +81,15 @@ static void launch_on_device(const LaunchConfig& config, const Kernel& kernel, A
   void* parameters[] = {const_cast<Kernel*>(&kernel), static_cast<void*>(&args)...};
   const dim3 blocks = to_cuda(config.blocks);
   const dim3 threads = to_cuda(config.threads);
-  const cudaError_t status = config.resident
-                                 ? cudaLaunchCooperativeKernel(entry, blocks, threads, parameters,
-                                                               config.shared_bytes, config.stream)
-                                 : cudaLaunchKernel(entry, blocks, threads, parameters,
-                                                    config.shared_bytes, config.stream);
-  if (status == cudaErrorCooperativeLaunchTooLarge) {
-    cudaGetLastError();
-    refuse_resident_blocks(config, resident_blocks(entry, config), "this GPU");
+  if (config.resident) {
+    const int most = resident_blocks(entry, config);
+    if (config.blocks.count() > most) refuse_resident_blocks(config, most, "this GPU");
   }
-  check_cuda(status, "launching a kernel");
+  check_cuda(config.resident ? cudaLaunchCooperativeKernel(entry, blocks, threads, parameters,
+                                                           config.shared_bytes, config.stream)
+                             : cudaLaunchKernel(entry, blocks, threads, parameters,
+                                                config.shared_bytes, config.stream),
+             "launching a kernel");
   enlist_this_module();
 }
 

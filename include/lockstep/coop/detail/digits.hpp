@@ -65,7 +65,7 @@ struct Magnitude {
 };
 
 template <int Digits>
-LOCKSTEP_DEVICE Magnitude magnitude_of(const std::int64_t* words) {
+LOCKSTEP_DEVICE Magnitude leading_digits(const std::int64_t* words) {
   // Few digits are in use as a rule, and finding them takes only independent loads.
   int first = Digits;
   int last = -1;

@@ -107,7 +107,8 @@ struct ReduceKernel {
   using Item = typename Reducer::Item;
   using State = typename Reducer::State;
   static constexpr int max_threads = team_block_threads;
-  static constexpr int min_blocks = Columns == 1 ? 4 : 2;
+  static constexpr int min_blocks =
+      Columns > 1 && (Reducer::may_doubt || sizeof(Item) == 8) ? 2 : 4;
 
   Reducer reducer;
   ReducePass pass;
@@ -191,7 +192,7 @@ struct ReduceKernel {
   /// Whole vectors where there are any, and single values around them.
   LOCKSTEP_DEVICE void add_values(State& state, RowRange range) const {
     constexpr int width = 16 / sizeof(Item);
-    constexpr int in_flight = 4;
+    constexpr int in_flight = sizeof(Item) == 1 ? 2 : 4;
     const Item* const items = typed<Item>(reducer.job.in);
     const int step = pass.teams.along();
     RowRange body{range.end, range.end};
@@ -228,7 +229,8 @@ struct ReduceKernel {
 
   LOCKSTEP_DEVICE void add_rows(State (&states)[Columns], RowRange range, std::int64_t column,
                                 int columns) const {
-    constexpr int in_flight = sizeof(Item) == 1 ? 8 : 32 / sizeof(Item);
+    // Only sums of floating point are worth the time that long batches take to compile.
+    constexpr int in_flight = Reducer::may_doubt ? 32 / sizeof(Item) : 4;
     using Row = Vector<Item, Columns>;
     const Lines& lines = reducer.job.lines;
     if (range.begin == range.end) return;
