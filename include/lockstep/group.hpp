@@ -11,8 +11,11 @@
 #include <lockstep/group/core_grid.hpp>
 #include <lockstep/group/grid.hpp>
 #include <lockstep/group/launch.hpp>
+#include <lockstep/group/layout.hpp>
+#include <lockstep/group/limits.hpp>
 #include <lockstep/group/member.hpp>
 #include <lockstep/group/partition.hpp>
 #include <lockstep/group/refusals.hpp>
+#include <lockstep/group/shape.hpp>
 #include <lockstep/group/tile_map.hpp>
 #endif

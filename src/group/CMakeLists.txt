@@ -10,6 +10,7 @@ target_sources(lockstep-coop PRIVATE
   host_launch.cpp
   layout_check.cpp
   partition.cpp
+  places.cpp
   plan.cpp
   refusals.cpp
   rendezvous.cpp

@@ -44,7 +44,7 @@ Binding bind(const Grid& grid, std::span<const Coordinate> receivers, Coordinate
   if (!box.contains(leader)) members.push_back(leader);
   const int destinations = static_cast<int>(members.size()) - 1;
   if (destinations == 0) throw Refused(NoDestinations{leader});
-  detail::check_layouts({&layout, 1}, {.local_bytes = grid.hardware().local_bytes});
+  detail::check_layouts({&layout, 1}, {grid.hardware().local_bytes, grid.hardware().limits});
   return {box, leader, destinations, std::move(members), layout};
 }
 

@@ -1,8 +1,11 @@
 // Lays a launch's operands out, and refuses a Config that cannot run.
 #include <lockstep/group/config.hpp>
 
+#include <algorithm>
+
 #include <lockstep/group/refusals.hpp>
 
+#include "group/layout_check.hpp"
 #include "group/plan.hpp"
 #include "group/text.hpp"
 
@@ -67,10 +70,12 @@ std::uint64_t round_up(std::uint64_t bytes, std::uint64_t multiple) {
 
 }  // namespace
 
-void Config::lay_out(std::initializer_list<TileSize> tiles) {
+void Config::lay_out(std::initializer_list<TileSize> tiles, const Limits& limits) {
   constexpr std::uint32_t tile_alignment = 128;
-  constexpr std::uint32_t word_bytes = 8;
   check_stages(stages);
+  detail::check_limits(limits);
+  const std::uint32_t word_bytes =
+      std::max({detail::cluster_limits.word_bytes, limits.word_bytes, limits.write_alignment});
   const std::uint64_t start = round_up(shared_bytes, tile_alignment);
   std::uint64_t all_tiles = 0;
   for (const TileSize& tile : tiles) all_tiles += round_up(tile.bytes, tile_alignment);

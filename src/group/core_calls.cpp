@@ -6,8 +6,10 @@
 #include <lockstep/coop/barrier.hpp>
 #include <lockstep/group/core_grid.hpp>
 #include <lockstep/group/detail/copy_tile.hpp>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
+#include <lockstep/group/refusals.hpp>
 
+#include "group/layout_check.hpp"
 #include "group/simulation.hpp"
 #include "group/text.hpp"
 
@@ -17,14 +19,8 @@ namespace {
 using detail::Call;
 using detail::Scope;
 using detail::text;
+using detail::this_core;
 namespace executor = detail::executor;
-
-detail::Simulation::Core& this_core() {
-  const executor::BlockRunner* runner = executor::BlockRunner::active();
-  auto* const core = dynamic_cast<detail::Simulation::Core*>(runner ? runner->resident() : nullptr);
-  if (core == nullptr) throw Error("a group::core function was called outside a core grid");
-  return *core;
-}
 
 CoreGrid& cores() { return this_core().simulation().cores(); }
 
@@ -49,6 +45,13 @@ std::uint32_t* word_of(Coordinate core, std::uint32_t address, const Call& call)
       bytes_of(core, address, sizeof(std::uint32_t), call).data());
 }
 
+void check_transfer(std::uint64_t from, std::uint32_t to, std::uint32_t bytes,
+                    std::uint32_t alignment) {
+  const std::uint32_t longest = this_core().limits().longest_transfer;
+  if (bytes > longest) throw Refused(TransferTooLong{bytes, longest});
+  detail::check_congruent(from, to, alignment);
+}
+
 /// A window reads only what lies inside its matrix.
 std::uint64_t bytes_read(const Source& source, std::uint32_t bytes) {
   if (source.map == nullptr) return bytes;
@@ -69,6 +72,10 @@ void fetch(std::uint32_t address, const Source& source, std::uint32_t bytes, Cal
   const Call call{Scope::block, "core::fetch", site};
   std::byte* const target = bytes_of(position(), address, bytes, call).data();
   detail::check_source(source, address, bytes, call);
+  if (source.map == nullptr) {
+    check_transfer(reinterpret_cast<std::uintptr_t>(source.bytes), address, bytes,
+                   this_core().limits().read_alignment);
+  }
   detail::copy_tile(target, source, bytes, 0, 1);
   ++cores().traffic().main_memory_reads;
   cores().traffic().main_memory_bytes += bytes_read(source, bytes);
@@ -79,6 +86,7 @@ void multicast(const Box& box, std::uint32_t from, std::uint32_t to, std::uint32
   const Call call{Scope::block, "core::multicast", site};
   if (!box.contains(box.last)) executor::reject_argument(call, "the box's corners are reversed");
   const std::span<std::byte> source = bytes_of(position(), from, bytes, call);
+  check_transfer(from, to, bytes, this_core().limits().write_alignment);
   const auto payload = std::make_shared<std::vector<std::byte>>(source.begin(), source.end());
   for (int y = box.first.y; y <= box.last.y; ++y) {
     for (int x = box.first.x; x <= box.last.x; ++x) {
@@ -93,6 +101,8 @@ void multicast(const Box& box, std::uint32_t from, std::uint32_t to, std::uint32
 
 void increment(Coordinate core, std::uint32_t address, CallSite site) {
   std::uint32_t* const word = word_of(core, address, {Scope::block, "core::increment", site});
+  const auto word_bytes = static_cast<int>(this_core().limits().word_bytes);
+  if (address % word_bytes != 0) throw Refused(MisalignedWord{Part::ready, address, word_bytes});
   this_core().send([word] { ++*word; });
   ++cores().traffic().increments;
   cores().traffic().network_bytes += sizeof(*word);

@@ -5,6 +5,8 @@
 
 #include <lockstep/group/refusals.hpp>
 
+#include "group/layout_check.hpp"
+
 namespace lockstep::group {
 namespace {
 
@@ -44,6 +46,7 @@ Grid::Grid(Hardware hardware)
   if (hardware_.banks < 1) {
     throw InputError("a grid needs at least 1 bank, not " + std::to_string(hardware_.banks));
   }
+  detail::check_limits(hardware_.limits);
 }
 
 Coordinate Grid::at(int index) const {

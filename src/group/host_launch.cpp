@@ -3,7 +3,7 @@
 
 #include <lockstep/coop/launch.hpp>
 #include <lockstep/coop/queries.hpp>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
 
 namespace lockstep::group::detail {
 

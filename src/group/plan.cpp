@@ -32,7 +32,7 @@ Sharers sharers_of(const Shape& shape, Sharing sharing, int rank) {
   }
 }
 
-Plan make_plan(const Config& config, int word_bytes) {
+Plan make_plan(const Config& config, const Limits& limits) {
   check_config(config);
   Plan plan{};
   plan.shape = config.shape;
@@ -44,12 +44,21 @@ Plan make_plan(const Config& config, int word_bytes) {
   plan.token = config.token;
   plan.wait_limit_nanoseconds = static_cast<std::uint64_t>(config.wait_limit_seconds * 1e9);
   check_layouts({plan.layouts, config.operands.size()},
-                {config.shared_bytes, word_bytes, config.stages, config.stage_bytes});
+                {config.shared_bytes, limits, config.stages, config.stage_bytes});
+  return plan;
+}
+
+Plan plan_on_grid(const Config& config, const Grid& grid) {
+  const Plan plan = make_plan(config, grid.hardware().limits);
+  if (config.shared_bytes > grid.hardware().local_bytes) {
+    throw InputError(text("cannot launch with ", config.shared_bytes,
+                          " bytes of shared memory: a core has ", grid.hardware().local_bytes));
+  }
   return plan;
 }
 
 Plan plan_clusters(const Config& config) {
-  Plan plan = make_plan(config, sizeof(std::uint64_t));
+  Plan plan = make_plan(config, cluster_limits);
   if (plan.shape.members() > max_cluster_members) {
     throw InputError(text("a cluster has at most ", max_cluster_members, " members, not ",
                           plan.shape.members()));

@@ -70,6 +70,11 @@ std::string MisalignedOperand::message() const {
               " needs an address and a size that are multiples of ", alignment);
 }
 
+std::string UnreadableOperand::message() const {
+  return text("the operand is at ", address, ", but this device reads main memory to multiples of ",
+              alignment);
+}
+
 std::string OperandOutsideMemory::message() const {
   return text(describe({Part::operand, address, bytes}), " reaches outside the ", local_bytes,
               " bytes of local memory");
@@ -86,6 +91,15 @@ std::string WordOutsideMemory::message() const {
 
 std::string Overlap::message() const {
   return text(describe(first), " overlaps ", describe(second));
+}
+
+std::string IncongruentTransfer::message() const {
+  return text("this device cannot transfer from ", from, " to ", to,
+              ": the addresses must differ by a multiple of ", alignment);
+}
+
+std::string TransferTooLong::message() const {
+  return text("this device transfers at most ", longest, " bytes at once, not ", bytes);
 }
 
 }  // namespace lockstep::group

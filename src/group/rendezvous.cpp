@@ -1,62 +1,67 @@
-// The two-word protocol by which a tile reaches the cores of a grid.
+// The rendezvous on the host's core grid.
+#include <lockstep/group/detail/rendezvous.hpp>
+
+#include <algorithm>
 #include <cstring>
 
 #include <lockstep/coop/queries.hpp>
 #include <lockstep/group/core_grid.hpp>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
+
+#include "group/places.hpp"
+#include "group/simulation.hpp"
 
 namespace lockstep::group::detail {
 namespace {
 
-void set_word(std::uint32_t address, std::uint32_t value) {
-  std::memcpy(block::shared_memory<std::byte>() + address, &value, sizeof value);
-}
+struct SimulatedCore {
+  const Shape& shape;
+  const Seat& seat;
+  CallSite site;
 
-bool is_destination(const Binding* binding) {
-  return binding != nullptr && binding->leader != core::position();
-}
+  Role role(int operand) const {
+    return role_of(seat.bindings[operand], core::position(), seat.rank == shape.receivers());
+  }
+  std::uint32_t destinations(int operand) const { return seat.bindings[operand]->destinations; }
 
-bool lead(const Binding& binding, const Layout& layout, const Source& source, CallSite site) {
-  core::fetch(layout.operand, source, layout.operand_bytes, site);
-  if (!core::wait_for(layout.ready, binding.destinations, site)) return false;
-  set_word(layout.ready, 0);
-  core::multicast(binding.box, layout.operand, layout.operand, layout.operand_bytes, site);
-  core::flush(site);  // Or the word could overtake the tile.
-  core::multicast(binding.box, layout.valid, layout.arrival, sizeof valid_word, site);
-  return true;
-}
+  static std::uint32_t longest_transfer() { return this_core().limits().longest_transfer; }
+
+  static void set_word(std::uint32_t address, std::uint32_t value) {
+    std::memcpy(block::shared_memory<std::byte>() + address, &value, sizeof value);
+  }
+
+  /// A window travels row by row, so only consecutive bytes need cutting.
+  void fetch(std::uint32_t address, const Source& source, std::uint32_t bytes) const {
+    if (source.map != nullptr) return core::fetch(address, source, bytes, site);
+    for (std::uint32_t done = 0; done < bytes; done += longest_transfer()) {
+      core::fetch(address + done, static_cast<const std::byte*>(source.bytes) + done,
+                  std::min(bytes - done, longest_transfer()), site);
+    }
+  }
+
+  void increment_at_leader(int operand, std::uint32_t address) const {
+    core::increment(seat.bindings[operand]->leader, address, site);
+  }
+  void multicast(int operand, std::uint32_t from, std::uint32_t to, std::uint32_t bytes) const {
+    core::multicast(seat.bindings[operand]->box, from, to, bytes, site);
+  }
+  void flush() const { core::flush(site); }
+  bool wait_for(std::uint32_t address, std::uint32_t value) const {
+    return core::wait_for(address, value, site);
+  }
+};
 
 }  // namespace
 
 bool request_on_grid(const Plan& plan, const Seat& seat, std::uint32_t offset,
                      const Source* sources, CallSite site) {
-  for (int operand = 0; operand < plan.operands; ++operand) {
-    if (!is_destination(seat.bindings[operand])) continue;
-    const Layout layout = plan.layouts[operand].moved(offset);
-    set_word(layout.arrival, invalid_word);
-    core::increment(seat.bindings[operand]->leader, layout.ready, site);
-  }
-  for (int operand = 0; operand < plan.operands; ++operand) {
-    const Binding* const binding = seat.bindings[operand];
-    const Layout layout = plan.layouts[operand].moved(offset);
-    if (binding == nullptr) {
-      if (seat.rank == plan.shape.receivers()) continue;
-      core::fetch(layout.operand, sources[operand], layout.operand_bytes, site);
-    } else if (!is_destination(binding) && !lead(*binding, layout, sources[operand], site)) {
-      return false;
-    }
-  }
-  return true;
+  const SimulatedCore core{plan.shape, seat, site};
+  return request_tiles(core, plan, offset, sources);
 }
 
 bool wait_on_grid(const Plan& plan, const Seat& seat, std::uint32_t offset, CallSite site) {
-  for (int operand = 0; operand < plan.operands; ++operand) {
-    if (is_destination(seat.bindings[operand]) &&
-        !core::wait_for(plan.layouts[operand].arrival + offset, valid_word, site)) {
-      return false;
-    }
-  }
-  return true;
+  const SimulatedCore core{plan.shape, seat, site};
+  return wait_for_tiles(core, plan, offset);
 }
 
 }  // namespace lockstep::group::detail

@@ -87,6 +87,13 @@ void Simulation::watch_for_standstill() {
   }
 }
 
+Simulation::Core& this_core() {
+  const executor::BlockRunner* runner = executor::BlockRunner::active();
+  auto* const core = dynamic_cast<Simulation::Core*>(runner ? runner->resident() : nullptr);
+  if (core == nullptr) throw Error("a group::core function was called outside a core grid");
+  return *core;
+}
+
 }  // namespace detail
 
 void run_on_cores(const OnGrid& on, std::span<const Coordinate> cores, Extent threads,

@@ -25,6 +25,7 @@ class Simulation {
 
     Simulation& simulation() const { return simulation_; }
     Coordinate position() const { return position_; }
+    const Limits& limits() const { return simulation_.cores().grid().hardware().limits; }
     int messages_under_way() const { return messages_under_way_; }
 
     /// Has `arrive` called after a delay.
@@ -71,5 +72,8 @@ class Simulation {
   bool waits_have_expired_ = false;  ///< Since the last progress.
   bool deadlocked_ = false;
 };
+
+/// The one whose thread calls. Throws Error outside a core grid.
+Simulation::Core& this_core();
 
 }  // namespace lockstep::group::detail

@@ -1,6 +1,6 @@
 #include <lockstep/group/tile_map.hpp>
 
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
 
 #include "group/text.hpp"
 

@@ -10,26 +10,9 @@
 #include <lockstep/coop/launch_config.hpp>
 #include <lockstep/group/binding.hpp>
 #include <lockstep/group/completion.hpp>
+#include <lockstep/group/shape.hpp>
 
 namespace lockstep::group {
-
-inline constexpr int max_operands = 4;
-
-/// Of a group on a GPU or the plain executor. On a core grid, any group that fits will do.
-inline constexpr int max_cluster_members = 16;
-
-/// As Shape::leader: one more member, outside the rectangle, that only reads and multicasts.
-inline constexpr int feeder = -1;
-
-/// A rectangle of receivers. Ranks run along its rows, and a feeder has the last.
-struct Shape {
-  int rows = 1;
-  int columns = 1;
-  int leader = 0;  ///< A rank, or `feeder`.
-
-  LOCKSTEP_DEVICE constexpr int receivers() const { return rows * columns; }
-  LOCKSTEP_DEVICE constexpr int members() const { return receivers() + (leader == feeder ? 1 : 0); }
-};
 
 /// Which members get the same tile of an operand.
 enum class Sharing {
@@ -63,12 +46,12 @@ struct LOCKSTEP_VISIBLE Config {
   std::span<Slot> slots = {};
   std::uint32_t token = 0;
 
-  double wait_limit_seconds = 10;  ///< After which a member on a GPU gives up.
+  double wait_limit_seconds = 10;  ///< After which a member on a GPU or a Blackhole gives up.
   Stream stream = nullptr;
 
   /// Sets `operands` and `stage_bytes` so that the stages follow the present `shared_bytes`, which
-  /// then grows to hold them. The layout suits every side.
-  void lay_out(std::initializer_list<TileSize> tiles);
+  /// then grows to hold them. The layout suits a GPU, the host and a device with these limits.
+  void lay_out(std::initializer_list<TileSize> tiles, const Limits& limits = {});
 };
 
 }  // namespace lockstep::group

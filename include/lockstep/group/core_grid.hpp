@@ -16,7 +16,7 @@
 namespace lockstep::group {
 
 struct Traffic {
-  std::uint64_t main_memory_reads = 0;  ///< Calls of core::fetch: one a tile.
+  std::uint64_t main_memory_reads = 0;  ///< Calls of core::fetch: one a tile, or a piece of one.
   std::uint64_t main_memory_bytes = 0;
   std::uint64_t multicasts = 0;
   std::uint64_t increments = 0;
@@ -67,7 +67,8 @@ LOCKSTEP_VISIBLE void run_on_cores(const OnGrid& on, std::span<const Coordinate>
                                    Extent threads, const std::function<void()>& kernel);
 
 /// What a thread of a core can do beyond its block. Addresses are in local memory. Messages arrive
-/// after seeded delays, and may overtake each other.
+/// after seeded delays, and may overtake each other. What breaks the hardware's limits is refused
+/// with TransferTooLong, IncongruentTransfer or MisalignedWord.
 namespace core {
 
 LOCKSTEP_VISIBLE Coordinate position();

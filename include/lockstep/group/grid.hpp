@@ -9,6 +9,7 @@
 #include <vector>
 
 #include <lockstep/coop/config.hpp>
+#include <lockstep/group/limits.hpp>
 
 namespace lockstep::group {
 
@@ -41,12 +42,14 @@ struct Hardware {
   std::vector<int> disabled_rows = {};
   std::uint32_t local_bytes = 256 << 10;  ///< Of each core.
   int banks = 8;                          ///< Of main memory.
+  Limits limits = {};
 };
 
 /// The live cores. Their indices run along rows.
 class LOCKSTEP_VISIBLE Grid {
  public:
-  /// Throws InputError if no core is live, or a disabled row or column does not exist.
+  /// Throws InputError if no core is live, a disabled row or column does not exist, or a limit is
+  /// out of its range.
   explicit Grid(Hardware hardware);
 
   const Hardware& hardware() const { return hardware_; }
@@ -68,7 +71,7 @@ class LOCKSTEP_VISIBLE Grid {
   std::vector<int> live_rows_;
 };
 
-/// The host's access to the cores' memory. CoreGrid is one; a driver for a card would be another.
+/// The host's access to the cores' memory. CoreGrid is one, and Blackhole another.
 class LOCKSTEP_VISIBLE Device {
  public:
   virtual ~Device() = default;

@@ -6,7 +6,7 @@
 #include <lockstep/coop/atomics.hpp>
 #include <lockstep/coop/barrier.hpp>
 #include <lockstep/coop/detail/invoke.hpp>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #include <lockstep/group/detail/cluster_transport.cuh>

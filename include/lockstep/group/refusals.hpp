@@ -1,5 +1,5 @@
-// Why a partition, a layout or a binding is refused. Each reason is an exception of its own,
-// Refused<Reason>, that has the reason's fields.
+// Why a partition, a layout, a binding or a transfer is refused. Each reason is an exception of
+// its own, Refused<Reason>, that has the reason's fields.
 #pragma once
 
 #include <cstddef>
@@ -103,6 +103,13 @@ struct LOCKSTEP_VISIBLE MisalignedOperand {
   std::string message() const;
 };
 
+/// No read from main memory could fill it: it is not at a multiple of the device's `alignment`.
+struct LOCKSTEP_VISIBLE UnreadableOperand {
+  std::uint64_t address;
+  int alignment;
+  std::string message() const;
+};
+
 struct LOCKSTEP_VISIBLE OperandOutsideMemory {
   std::uint64_t address;
   std::uint64_t bytes;
@@ -127,6 +134,20 @@ struct LOCKSTEP_VISIBLE WordOutsideMemory {
 struct LOCKSTEP_VISIBLE Overlap {
   Region first;
   Region second;
+  std::string message() const;
+};
+
+/// The two addresses of a read or a multicast do not differ by a multiple of `alignment`.
+struct LOCKSTEP_VISIBLE IncongruentTransfer {
+  std::uint64_t from;
+  std::uint64_t to;
+  int alignment;
+  std::string message() const;
+};
+
+struct LOCKSTEP_VISIBLE TransferTooLong {
+  std::uint64_t bytes;
+  std::uint64_t longest;
   std::string message() const;
 };
 

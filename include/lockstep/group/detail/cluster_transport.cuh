@@ -13,7 +13,7 @@
 
 #include <lockstep/coop/queries.hpp>
 #include <lockstep/group/detail/cluster_instructions.cuh>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
 
 namespace lockstep::group::detail {
 

@@ -4,7 +4,7 @@
 
 #include <lockstep/coop/block_collectives.hpp>
 #include <lockstep/group/detail/copy_tile.hpp>
-#include <lockstep/group/detail/plan.hpp>
+#include <lockstep/group/detail/sides.hpp>
 
 namespace lockstep::group::detail {
 
