@@ -12,7 +12,7 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/lockstep-config-version.cmake
   COMPATIBILITY AnyNewerVersion)
 set(package_files ${PROJECT_BINARY_DIR}/lockstep-config-version.cmake)
-foreach(file lockstep-config.cmake lockstep-nvcc.cmake)
+foreach(file lockstep-blackhole.cmake lockstep-config.cmake lockstep-nvcc.cmake)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${PROJECT_BINARY_DIR} COPYONLY)
   list(APPEND package_files ${PROJECT_BINARY_DIR}/${file})
 endforeach()

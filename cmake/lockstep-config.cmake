@@ -1,9 +1,10 @@
 # Gives lockstep::coop, lockstep::group and lockstep::strict; and where they were built,
 # lockstep::lockstep, lockstep::fortran and the program, lockstep::cli. Each may be asked for as a
-# component.
+# component. It also gives the function lockstep_add_blackhole_kernels.
 
 if(NOT TARGET lockstep::coop)
   include(${CMAKE_CURRENT_LIST_DIR}/lockstep-targets.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/lockstep-blackhole.cmake)
   include(${CMAKE_CURRENT_LIST_DIR}/lockstep-nvcc.cmake)
   lockstep_set_up_for_nvcc(lockstep::coop lockstep::group)
   if(CMAKE_VERSION VERSION_LESS 3.25.2)

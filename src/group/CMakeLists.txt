@@ -15,7 +15,16 @@ target_sources(lockstep-coop PRIVATE
   refusals.cpp
   rendezvous.cpp
   simulation.cpp
-  tile_map.cpp)
+  tile_map.cpp
+  blackhole/card.cpp
+  blackhole/chip.cpp
+  blackhole/dram.cpp
+  blackhole/launch.cpp
+  blackhole/link.cpp
+  blackhole/program.cpp
+  blackhole/simulator.cpp
+  blackhole/ttsim_server.cpp)
+target_link_libraries(lockstep-coop PRIVATE ${CMAKE_DL_LIBS})
 
 add_library(lockstep-group INTERFACE)
 add_library(lockstep::group ALIAS lockstep-group)

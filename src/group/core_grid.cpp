@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "group/local_access.hpp"
+
 namespace lockstep::group {
 
 CoreGrid::CoreGrid(Hardware hardware) : grid_(std::move(hardware)), memories_(grid_.cores()) {}
@@ -19,24 +21,15 @@ std::span<std::byte> CoreGrid::memory(Coordinate core) {
   return std::as_writable_bytes(std::span(lines)).first(bytes);
 }
 
-std::error_code CoreGrid::check_access(Coordinate core, std::uint32_t address,
-                                       std::size_t bytes) const {
-  if (!grid_.contains(core)) return std::make_error_code(std::errc::no_such_device);
-  if (address + bytes > grid_.hardware().local_bytes) {
-    return std::make_error_code(std::errc::bad_address);
-  }
-  return {};
-}
-
 std::error_code CoreGrid::read(Coordinate core, std::uint32_t address, std::span<std::byte> bytes) {
-  const std::error_code error = check_access(core, address, bytes.size());
+  const std::error_code error = detail::check_access(grid_, core, address, bytes.size());
   if (!error) std::ranges::copy(memory(core).subspan(address, bytes.size()), bytes.begin());
   return error;
 }
 
 std::error_code CoreGrid::write(Coordinate core, std::uint32_t address,
                                 std::span<const std::byte> bytes) {
-  const std::error_code error = check_access(core, address, bytes.size());
+  const std::error_code error = detail::check_access(grid_, core, address, bytes.size());
   if (!error) std::ranges::copy(bytes, memory(core).subspan(address).begin());
   return error;
 }

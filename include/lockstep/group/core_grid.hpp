@@ -45,8 +45,6 @@ class LOCKSTEP_VISIBLE CoreGrid final : public Device {
     std::byte bytes[128];
   };
 
-  std::error_code check_access(Coordinate core, std::uint32_t address, std::size_t bytes) const;
-
   Grid grid_;
   std::vector<std::vector<Line>> memories_;
   Traffic traffic_;

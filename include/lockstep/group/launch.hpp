@@ -2,10 +2,13 @@
 // otherwise a kernel is what lockstep::launch takes.
 #pragma once
 
+#include <algorithm>
 #include <concepts>
+#include <cstdint>
 
 #include <lockstep/coop/launch.hpp>
 #include <lockstep/group/core_grid.hpp>
+#include <lockstep/group/detail/blackhole_launch.hpp>
 #include <lockstep/group/member.hpp>
 
 #ifdef __CUDACC__
@@ -45,9 +48,36 @@ static void launch(OnDevice /*device*/, const Config& config, [[maybe_unused]] c
 #endif
 }
 
+/// Returns when all groups have ended. lockstep_add_blackhole_kernels must have named the kernel,
+/// and pointers must lead into DramArrays. Throws as on a core grid, and also DeviceError, or
+/// TimedOut for a member that does not start or end.
+template <class Kernel, class... Args>
+void launch(const OnBlackhole& on, const Config& config, const Kernel& kernel,
+            const Args&... args) {
+  detail::launch_on_blackhole(tensix::ParametersOf<Kernel>{}, on, config, kernel, args...);
+}
+
+// For Config::lay_out.
+inline Limits limits_of(const OnHost& /*host*/) { return {}; }
+inline Limits limits_of(OnDevice /*device*/) { return {}; }
+inline Limits limits_of(const OnGrid& on) { return on.grid.grid().hardware().limits; }
+inline Limits limits_of(const OnBlackhole& on) { return on.chip.grid().hardware().limits; }
+
 template <HostSide Where, class T>
 TileMap map_tiles(const Where& /*where*/, const T* matrix, const TileMap::Sizes& sizes) {
   return {matrix, sizes};
+}
+
+/// The matrix must lie in one DramArray.
+template <class T>
+TileMap map_tiles(const OnBlackhole& on, const T* matrix, const TileMap::Sizes& sizes) {
+  const TileMap map(matrix, sizes);
+  // No array has 2^32 entries, and a longer pitch could overflow.
+  const std::uint64_t pitch = std::min<std::int64_t>(sizes.pitch, UINT32_MAX);
+  const auto entries =
+      std::min<std::uint64_t>((sizes.rows - 1) * pitch + sizes.columns, UINT32_MAX);
+  on.chip.dram_address(matrix, entries * sizeof(T));
+  return map;
 }
 
 /// On a GPU the rows must be aligned; see TileMap::rows_are_aligned.
@@ -65,7 +95,8 @@ static TileMap map_tiles(OnDevice /*device*/, const T* matrix, const TileMap::Si
 #endif
 }
 
-/// Nothing is left to wait for; it lets one source serve all sides.
+// Nothing is left to wait for; these let one source serve all sides.
 inline void synchronize(const OnGrid& /*on*/, Stream /*stream*/ = nullptr) {}
+inline void synchronize(const OnBlackhole& /*on*/, Stream /*stream*/ = nullptr) {}
 
 }  // namespace lockstep::group

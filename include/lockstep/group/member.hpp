@@ -2,16 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
+#include <lockstep/coop/detail/invoke.hpp>
+
+#ifdef LOCKSTEP_TENSIX
+#include <lockstep/group/tensix/transport.hpp>
+#else
 #include <lockstep/coop/atomics.hpp>
 #include <lockstep/coop/barrier.hpp>
-#include <lockstep/coop/detail/invoke.hpp>
 #include <lockstep/group/detail/sides.hpp>
-
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
 #include <lockstep/group/detail/cluster_transport.cuh>
 #else
 #include <lockstep/group/detail/plain_transport.hpp>
+#endif
 #endif
 
 namespace lockstep::group {
@@ -78,11 +83,36 @@ class Member {
                                       present_);
   }
 
+  // Main memory, for one thread and one value. Blackhole's cores cannot follow a pointer to it; on
+  // the other sides these do just that.
+
+  template <class T>
+  LOCKSTEP_DEVICE T load(const T* source, [[maybe_unused]] CallSite site = CallSite::here()) const {
+#ifdef LOCKSTEP_TENSIX
+    return tensix::dram::load(source, {detail::Scope::block, "Member::load", site});
+#else
+    return *source;
+#endif
+  }
+
+  template <class T>
+  LOCKSTEP_DEVICE void store(T* target, const std::type_identity_t<T>& value,
+                             [[maybe_unused]] CallSite site = CallSite::here()) const {
+#ifdef LOCKSTEP_TENSIX
+    tensix::dram::store(target, value, {detail::Scope::block, "Member::store", site});
+#else
+    *target = value;
+#endif
+  }
+
   /// Tells the host that this member has finished item `sequence`, counted from 1, and makes what
   /// its threads wrote visible there. Does nothing without slots, or after giving up.
   LOCKSTEP_DEVICE void post(std::uint32_t sequence, CallSite site = CallSite::here()) {
     const detail::Call call{detail::Scope::block, "Member::post", site};
     detail::expect(sequence > 0, call, "the sequence number must be at least 1", 0);
+#ifdef LOCKSTEP_TENSIX
+    if (!has_given_up()) tensix::report().sequence = sequence;
+#else
     block::barrier(site);
     if (block::thread_id() != 0 || plan_.slots == nullptr || has_given_up()) return;
 #ifdef __CUDA_ARCH__
@@ -92,6 +122,7 @@ class Member {
 #endif
     atomic_store(plan_.slots + std::int64_t{group()} * shape().members() + rank(),
                  make_slot(plan_.token, sequence));
+#endif
   }
 
   /// Leaves the work unfinished and the slot as it is; the kernel should return. Members that
@@ -110,7 +141,9 @@ class Member {
   }
 
  private:
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+#if defined(LOCKSTEP_TENSIX)
+  using Transport = tensix::Transport;
+#elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   using Transport = detail::ClusterTransport;
 #else
   using Transport = detail::PlainTransport;

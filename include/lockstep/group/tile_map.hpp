@@ -69,7 +69,7 @@ class LOCKSTEP_VISIBLE TileMap {
   void check() const;
 
   alignas(64) std::uint64_t descriptor_[16] = {};
-  const void* matrix_ = nullptr;
+  const void* matrix_ = nullptr;  ///< Blackhole's cores read its lower half, and skip the upper.
   Sizes sizes_;
   int entry_bytes_ = 0;
 };

@@ -1,0 +1,113 @@
+// The two links, against stand-ins for the simulator's library and for the card's driver.
+#pragma once
+
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdarg>
+#include <optional>
+
+#include "group/blackhole/fake_chip_test.hpp"
+
+namespace lockstep::test {
+namespace {
+
+TEST(SimulatorLink, NamesALibraryThatIsMissingOrIsNoSimulator) {
+  expect_device_error("no-such-libttsim.so: cannot open shared object file",
+                      [] { group::open_simulator("./no-such-libttsim.so"); });
+  expect_device_error("undefined symbol: libttsim_init",
+                      [] { group::open_simulator("libm.so.6"); });
+}
+
+TEST(SimulatorLink, OutlivesASimulatorThatExitsAndRepeatsItsLastWords) {
+  std::fputs("This waits in a buffer of the parent, and must not be among them.\n", stdout);
+  const std::unique_ptr<group::Link> link = group::open_simulator(FAKE_TTSIM);
+  link->store({1, 2}, 8, 77);
+  EXPECT_EQ(link->load({1, 2}, 8), 77);
+  expect_device_error("stopped: ERROR: 2000 cycles",
+                      [&] { link->pass_time(group::Seconds{2e-3}); });
+  expect_device_error("stopped: ERROR: 2000 cycles", [&] { link->load({1, 2}, 8); });
+}
+
+/// A file in memory, whose ioctls this program answers. The offsets are those of tt-kmd's ioctl.h.
+struct FakeCard {
+  static constexpr std::uint64_t window_offset = 4096;
+  static inline FakeCard* present = nullptr;
+
+  int file = memfd_create("card", 0);
+  std::string path = "/proc/self/fd/" + std::to_string(file);
+  std::uint16_t device_id = 0xb140;
+  std::vector<std::tuple<std::uint64_t, int, int>> aims;
+
+  FakeCard() {
+    EXPECT_EQ(ftruncate(file, window_offset + group::Link::window_bytes), 0);
+    present = this;
+  }
+  ~FakeCard() {
+    present = nullptr;
+    close(file);
+  }
+
+  template <class T>
+  static T& field(void* message, int offset) {
+    return *reinterpret_cast<T*>(static_cast<char*>(message) + offset);
+  }
+
+  void answer(unsigned long code, void* message) {
+    if (code == 0xfa00) {
+      ASSERT_GE(field<std::uint32_t>(message, 0), 8);
+      field<std::uint16_t>(message, 8) = 0x1e52;
+      field<std::uint16_t>(message, 10) = device_id;
+    } else if (code == 0xfa0b) {
+      EXPECT_EQ(field<std::uint64_t>(message, 0), 2 << 20);
+      field<std::uint32_t>(message, 16) = 5;
+      field<std::uint64_t>(message, 24) = window_offset;
+    } else {
+      ASSERT_EQ(code, 0xfa0d);
+      EXPECT_EQ(field<std::uint32_t>(message, 0), 5);
+      EXPECT_EQ(field<std::uint32_t>(message, 24), 1 << 16) << "network 0, unicast, strict order";
+      aims.emplace_back(field<std::uint64_t>(message, 8), field<std::uint16_t>(message, 16),
+                        field<std::uint16_t>(message, 18));
+    }
+  }
+};
+
+TEST(CardLink, AimsAndUsesAWindowAsTheDriverDocuments) {
+  FakeCard card;
+  const std::unique_ptr<group::Link> link = group::open_card(card.path);
+  link->store({17, 12}, 0x600000, std::array<char, 12>{"..........."});
+  link->store({17, 12}, 0x600003, std::array{'a', 'b', 'c', 'd', 'e', 'f'});
+  char bytes[12] = {};
+  ASSERT_EQ(pread(card.file, bytes, sizeof bytes, FakeCard::window_offset), sizeof bytes);
+  EXPECT_STREQ(bytes, "...abcdef..");
+  EXPECT_THAT((link->load<std::array<char, 3>>({1, 2}, 2)), testing::ElementsAre('.', 'a', 'b'));
+  using Aim = std::tuple<std::uint64_t, int, int>;
+  EXPECT_THAT(card.aims, testing::ElementsAre(Aim{0x600000, 17, 12}, Aim{0, 1, 2}));
+  expect_device_error("taking sole use", [&] { group::open_card(card.path); });
+}
+
+TEST(CardLink, NamesWhatIsNoBlackhole) {
+  expect_device_error("opening no-such-card: No such file",
+                      [] { group::open_card("no-such-card"); });
+  FakeCard card;
+  card.device_id = 0x401e;
+  expect_device_error("its PCI id is 0x401e1e52", [&] { group::open_card(card.path); });
+  FakeCard::present = nullptr;
+  expect_device_error("asking Tenstorrent's driver about", [&] { group::open_card(card.path); });
+}
+
+}  // namespace
+}  // namespace lockstep::test
+
+/// Takes the place of the C library's in this program.
+extern "C" int ioctl(int file, unsigned long code, ...) noexcept {
+  std::va_list more;
+  va_start(more, code);
+  void* const message = va_arg(more, void*);
+  va_end(more);
+  lockstep::test::FakeCard* const card = lockstep::test::FakeCard::present;
+  if (card == nullptr) return static_cast<int>(syscall(SYS_ioctl, file, code, message));
+  card->answer(code, message);
+  return 0;
+}
