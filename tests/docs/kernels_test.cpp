@@ -68,7 +68,7 @@ struct SumTiles {
 
 TEST(GroupsPage, EveryMemberGetsEveryTileOnEachSide) {
   constexpr int tiles = 3;
-  alignas(16) double operand[tiles * tile_size];
+  alignas(64) double operand[tiles * tile_size];
   std::iota(std::begin(operand), std::end(operand), 0);
   std::vector<double> results(10 * 4 * tile_size);
   double* const sums = results.data();
@@ -95,6 +95,13 @@ TEST(GroupsPage, EveryMemberGetsEveryTileOnEachSide) {
   group::launch(where, config, SumTiles{}, operand, tiles, sums);
   group::wait_for(config.slots.first(4), config.token, 1, std::chrono::seconds(2));  // group 0
   EXPECT_EQ(group::progress(slots, config.token).lowest, 1);
+  check_and_clear();
+
+  config.shared_bytes = 0;
+  group::CoreGrid strict({.columns = 14, .rows = 10, .limits = group::blackhole_limits});
+  const group::OnGrid on{strict};
+  config.lay_out({{tile_size * sizeof(double), group::Sharing::group}}, group::limits_of(on));
+  group::launch(on, config, SumTiles{}, operand, tiles, sums);
   check_and_clear();
 }
 

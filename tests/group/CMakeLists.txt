@@ -17,3 +17,9 @@ lockstep_add_blackhole_kernels(test-blackhole blackhole/kernels.hpp lockstep::te
 add_library(fake-ttsim MODULE blackhole/fake_ttsim.cpp)
 add_dependencies(test-blackhole fake-ttsim)
 target_compile_definitions(test-blackhole PRIVATE FAKE_TTSIM="$<TARGET_FILE:fake-ttsim>")
+
+add_subdirectory(${PROJECT_SOURCE_DIR}/examples/blackhole example)
+target_compile_options(sum-tiles PRIVATE -O0)
+add_test(NAME Example.BlackholeSumsTiles
+  COMMAND sh -c "[ -n \"$LOCKSTEP_TTSIM\" ] || exit 77; $<TARGET_FILE:sum-tiles>")
+set_tests_properties(Example.BlackholeSumsTiles PROPERTIES SKIP_RETURN_CODE 77)

@@ -62,6 +62,19 @@ def test_find_package(build, prefix, example, digest):
     assert digest in run(example / "build/solve", PIPE)
 
 
+def test_a_users_kernel_is_built_for_tensix_cores(build, prefix, tmp_path):
+    example = shutil.copytree(ROOT / "examples/blackhole", tmp_path / "with space")
+    printed = build.configure_like_this(example, example / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    if "No Clang with lld" in printed:
+        pytest.skip("no Clang with lld")
+    run("cmake", "--build", example / "build")
+    (image,) = (example / "build").rglob("*SumTiles.bin")
+    program = example / "build/sum-tiles"
+    assert image.stat().st_size > 1000
+    assert image.read_bytes() in program.read_bytes()
+    assert "set LOCKSTEP_TTSIM" in run(program, fails=True, env={"LOCKSTEP_TTSIM": ""})
+
+
 def test_pkg_config(build, prefix, example, digest):
     language, source, package, standard = LANGUAGES[example.name]
     flags = pkg_config(prefix, "--cflags", "--libs", package)

@@ -105,6 +105,12 @@ tensix::Report Program::report_of(Coordinate core) {
     throw Refused(IncongruentTransfer{static_cast<std::uint64_t>(report.actual), report.target,
                                       blackhole_limits.read_alignment});
   }
+  if (state == State::mismatched && report.target < std::size(job_.arguments)) {
+    throw InputError(text(report.target == 0 ? "the kernel" : text("argument ", report.target),
+                          " has ", job_.arguments[report.target].bytes, " bytes on the host but ",
+                          report.actual,
+                          " on a core, where a pointer, a long and a size_t have 4"));
+  }
   if (state == State::stalled) {
     throw DeviceError(text("the chip's network did not answer core ", to_string(core)));
   }

@@ -132,7 +132,7 @@ TEST_F(BlackholeFaults, MisuseIsReportedWithItsCoreAndLine) {
   EXPECT_THAT(refusal<group::IncongruentTransfer>(committing(Fault::reads_askew)),
               testing::Optional(testing::FieldsAre(testing::_, 0, 64)));
   EXPECT_THAT([&] { group::launch(group::OnBlackhole{chip()}, config(), TakesASize{}, 1); },
-              ThrowsMessage<MisuseError>(HasSubstr("size_ts have 4 bytes")));
+              ThrowsMessage<InputError>(HasSubstr("argument 1 has 8 bytes on the host but 4")));
   EXPECT_NO_THROW(committing(Fault::none)());
 }
 

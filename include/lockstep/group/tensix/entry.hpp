@@ -24,10 +24,11 @@ bool run_member(TypeList<> /*left*/, const Found&... kernel_and_arguments) {
 template <class Next, class... Rest, class... Found>
 bool run_member(TypeList<Next, Rest...> /*left*/, const Found&... found) {
   const Argument& argument = job().arguments[sizeof...(Found)];
-  detail::expect(argument.bytes == sizeof(Next), {detail::Scope::block, "launch", {}},
-                 "the kernel and each argument must have one size on the host and on a core, whose "
-                 "pointers, longs and size_ts have 4 bytes: the host's size must be the core's",
-                 argument.bytes);
+  if (argument.bytes != sizeof(Next)) {
+    report().actual = sizeof(Next);
+    report().target = sizeof...(Found);
+    end_as(State::mismatched);
+  }
   return run_member(TypeList<Rest...>{}, found...,
                     *at<const Next>(memory::arguments + argument.offset));
 }

@@ -95,6 +95,7 @@ enum class State : std::uint32_t {
   gave_up,
   misused,      ///< `call` at `file` and `line` needs `requirement`, but got `actual`.
   incongruent,  ///< The tile at `actual` cannot be read to `target`.
+  mismatched,   ///< On the core, argument `target` has `actual` bytes.
   stalled,      ///< The network did not answer.
 };
 
