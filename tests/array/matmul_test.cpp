@@ -9,6 +9,7 @@
 #include <lockstep/group/core_grid.hpp>
 
 #include "array/engines.hpp"
+#include "array/matmul_blackhole_test.hpp"
 #include "array/matmul_case.hpp"
 
 namespace lockstep::test {
@@ -156,6 +157,11 @@ TEST(MatmulOnAGrid, IsRightAndReadsEachSharedTileOnceOnAThousandSchedules) {
   cores.traffic() = {};
   ASSERT_TRUE(product.check(group::OnGrid{cores}, {.group_rows = 1, .group_columns = 1}));
   EXPECT_EQ(cores.traffic().main_memory_reads, 2 * 3 * 2 * slices);
+}
+
+TEST(MatmulOnAGrid, ObeysItsLimits) {
+  group::CoreGrid cores({.columns = 2, .rows = 2, .limits = group::blackhole_limits});
+  EXPECT_TRUE(MatmulCase(66, 70, 30, 2).check(group::OnGrid{cores}, {}));
 }
 
 TEST(MatmulOnAGrid, AnAbandonedProductThrowsAndLeavesNans) {

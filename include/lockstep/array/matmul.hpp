@@ -14,8 +14,9 @@
 #include <lockstep/coop/launch_config.hpp>
 
 namespace lockstep::group {
+struct OnBlackhole;
 struct OnGrid;
-}
+}  // namespace lockstep::group
 
 namespace lockstep::array {
 
@@ -82,8 +83,8 @@ struct MatmulOptions {
   double alpha = 1;
   double beta = 0;  ///< With 0, C is not read.
 
-  /// On a GPU or a core grid, how many tiles of C, down and across, one group computes. Its rows
-  /// share tiles of A, and its columns tiles of B. With both 0, Lockstep chooses.
+  /// On a GPU or a grid of cores, how many tiles of C, down and across, one group computes. Its
+  /// rows share tiles of A, and its columns tiles of B. With both 0, Lockstep chooses.
   int group_rows = 0;
   int group_columns = 0;
 
@@ -112,6 +113,16 @@ LOCKSTEP_VISIBLE void matmul(OnDevice device, MatrixView<const float> a, MatrixV
 /// Runs the GPU's kernel on a simulated grid of cores.
 LOCKSTEP_VISIBLE void matmul(const group::OnGrid& on, MatrixView<const double> a,
                              MatrixView<const double> b, MatrixView<double> c,
+                             const MatmulOptions& options = {});
+
+// These copy the matrices from the host's memory to the chip's, and C back.
+
+LOCKSTEP_VISIBLE void matmul(const group::OnBlackhole& on, MatrixView<const double> a,
+                             MatrixView<const double> b, MatrixView<double> c,
+                             const MatmulOptions& options = {});
+
+LOCKSTEP_VISIBLE void matmul(const group::OnBlackhole& on, MatrixView<const float> a,
+                             MatrixView<const float> b, MatrixView<float> c,
                              const MatmulOptions& options = {});
 
 }  // namespace lockstep::array

@@ -52,7 +52,7 @@ class LOCKSTEP_VISIBLE Blackhole final : public Device {
   std::map<std::uint32_t, std::uint32_t> arrays_;  ///< The bytes from each address.
 };
 
-/// Elements in a chip's DRAM, from a multiple of 64 bytes. The chip must outlive it.
+/// Elements in a chip's DRAM, from the start of a page of 16 KiB. The chip must outlive it.
 template <class T>
   requires std::is_trivially_copyable_v<T>
 class DramArray {

@@ -69,7 +69,8 @@ void launch_matmul(const Where& where, const Product& product, group::Shape shap
   // With a depth of 0 there are no maps, and nothing is requested.
   const auto bytes = [](const Factor& factor) { return std::max(16U, factor.map.tile_bytes()); };
   config.lay_out(
-      {{bytes(job.left), group::Sharing::row}, {bytes(job.right), group::Sharing::column}});
+      {{bytes(job.left), group::Sharing::row}, {bytes(job.right), group::Sharing::column}},
+      group::limits_of(where));
   group::launch(where, config, MatmulKernel<tiling>{}, job);
 }
 

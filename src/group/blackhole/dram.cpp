@@ -24,7 +24,7 @@ void for_each_page(const Blackhole& chip, const void* first, std::span<Byte> byt
 
 // First fit. A byte stays free after each array, so that its end is not the start of another.
 void* Blackhole::allocate(std::size_t count, std::size_t element_bytes) {
-  constexpr std::uint64_t alignment = blackhole_limits.read_alignment;
+  constexpr std::uint64_t alignment = tensix::dram::page_bytes;
   constexpr std::uint64_t capacity = tensix::dram::end - tensix::dram::begin;
   const bool too_many = element_bytes > 0 && count > capacity / element_bytes;
   const std::uint64_t bytes = too_many ? capacity : count * element_bytes;

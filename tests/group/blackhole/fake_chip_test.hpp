@@ -91,10 +91,10 @@ TEST(FakeChip, KeepsArraysApartAndUsesFreedRoomAgain) {
   group::DramArray<double> second(chip, values);
   first.reset();
   expect_input_error("must lead into a DramArray", [&] { chip.dram_address(freed); });
-  const group::DramArray<double> too_large(chip, random_values(200));
+  const group::DramArray<double> too_large(chip, random_values(2048));
   const group::DramArray<char> fits(chip, std::vector<char>(900, 1));
   EXPECT_EQ(fits.data(), freed);
-  EXPECT_EQ(chip.dram_address(too_large.data()) % 64, 0);
+  EXPECT_EQ(chip.dram_address(too_large.data()) % (16 << 10), 0);
   EXPECT_EQ(second.read(), values);
   expect_input_error("do not fit the 72008", [&] { second.write(random_values(9002)); });
   expect_device_error("no room", [&] { group::DramArray<double>(chip, SIZE_MAX / 4); });

@@ -36,7 +36,7 @@ class ProductRun {
 
   bool is_right_on(const group::OnBlackhole& on) {
     make_data();
-    const group::DramArray<double> a(on.chip, a_);  // The first array starts a page.
+    const group::DramArray<double> a(on.chip, a_);
     const group::DramArray<double> b(on.chip, b_);
     const group::DramArray<double> c(on.chip, c_);
     group::launch(on, config, SharedProduct{rows_}, a.data(), b.data(), c.data());

@@ -12,19 +12,6 @@ namespace {
 using group::feeder;
 using BlackholeGroups = NeedsSimulator;
 
-/// A hash of all the memory of each core, on all 14 columns of the simulator.
-std::map<std::pair<int, int>, std::size_t> hash_memories(group::Link& link) {
-  std::map<std::pair<int, int>, std::size_t> hashes;
-  std::string memory(1536 << 10, '\0');
-  for (int y = 2; y <= 11; ++y) {
-    for (const int x : {1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16}) {
-      link.read_at({x, y}, 0, std::as_writable_bytes(std::span(memory)));
-      hashes[{x, y}] = std::hash<std::string>()(memory);
-    }
-  }
-  return hashes;
-}
-
 /// Runs one group in the grid's corner. Its leader must read A in `pieces`, and no other core may.
 void expect_right_and_read_once(std::unique_ptr<group::Link> link, group::Shape shape, int rows = 4,
                                 int pieces = ProductRun::slices) {
@@ -39,8 +26,7 @@ void expect_right_and_read_once(std::unique_ptr<group::Link> link, group::Shape 
   static const auto fresh = hash_memories(chip.link());
   EXPECT_TRUE(ProductRun(shape, 1, rows).is_right_on({chip}));
 
-  auto changed = hash_memories(chip.link());
-  std::erase_if(changed, [](const auto& core) { return fresh.at(core.first) == core.second; });
+  const MemoryHashes changed = changed_nodes(fresh, chip.link());
   EXPECT_EQ(changed.size(), members.size());
   const int leader = shape.leader == feeder ? shape.receivers() : shape.leader;
   for (int rank = 0; rank < shape.members(); ++rank) {

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <string>
+#include <utility>
 
 #include <lockstep/group.hpp>
 
@@ -28,6 +30,27 @@ inline std::unique_ptr<group::Link> simulator_with(const std::map<int, std::uint
 /// Two columns and one bank are disabled, as on a p100 card.
 inline std::unique_ptr<group::Link> harvested_simulator() {
   return simulator_with({{34, 0b11'1011'1111'0111}, {36, 0b1111'1011}});
+}
+
+using MemoryHashes = std::map<std::pair<int, int>, std::size_t>;
+
+/// Of all the memory of each core, on all 14 columns of the simulator.
+inline MemoryHashes hash_memories(group::Link& link) {
+  MemoryHashes hashes;
+  std::string memory(1536 << 10, '\0');
+  for (int y = 2; y <= 11; ++y) {
+    for (const int x : {1, 2, 3, 4, 5, 6, 7, 10, 11, 12, 13, 14, 15, 16}) {
+      link.read_at({x, y}, 0, std::as_writable_bytes(std::span(memory)));
+      hashes[{x, y}] = std::hash<std::string>()(memory);
+    }
+  }
+  return hashes;
+}
+
+inline MemoryHashes changed_nodes(const MemoryHashes& before, group::Link& link) {
+  MemoryHashes now = hash_memories(link);
+  std::erase_if(now, [&](const auto& node) { return before.at(node.first) == node.second; });
+  return now;
 }
 
 class NeedsSimulator : public testing::Test {
