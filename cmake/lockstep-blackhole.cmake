@@ -35,7 +35,7 @@ void lockstep_main() {
       $<$<BOOL:$<TARGET_PROPERTY:${target},COMPILE_WARNING_AS_ERROR>>:-Werror>
       -DLOCKSTEP_TENSIX "$<$<BOOL:${macros}>:-D$<JOIN:${macros},;-D>>"
       -I${tensix}/freestanding -I${own} "$<$<BOOL:${folders}>:-idirafter$<JOIN:${folders},;-idirafter>>"
-      -MD -MT ${stem}.bin -MF ${stem}.d -c ${stem}.cpp -o ${stem}.o
+      -MD -MQ ${stem}.bin -MF ${stem}.d -c ${stem}.cpp -o ${stem}.o
     COMMAND ${LOCKSTEP_RISCV_LLD} --script=${tensix}/image.ld --gc-sections --oformat=binary
       ${stem}.o -o ${stem}.bin
     DEPENDS ${stem}.cpp ${tensix}/image.ld

@@ -26,7 +26,7 @@ inline std::vector<group::Hardware> test_hardware() {
 
 /// What `action` was refused for, if that is a `Reason`. Other exceptions pass.
 template <class Reason, class Action>
-std::optional<Reason> refusal(Action action) {
+std::optional<Reason> refusal(const Action& action) {
   try {
     action();
   } catch (const group::Refused<Reason>& refused) {

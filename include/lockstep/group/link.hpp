@@ -53,6 +53,11 @@ class LOCKSTEP_VISIBLE Link {
     write_at(node, address, std::as_bytes(std::span(&value, 1)));
   }
 
+ protected:
+  // For implementations: these throw InputError for arguments that break the rules above.
+  static void check_aim(Coordinate node, std::uint64_t address);
+  static void check_in_window(std::uint32_t offset, std::size_t bytes);
+
  private:
   double cycles_per_second_;
 };

@@ -80,6 +80,7 @@ class CardLink final : public Link {
   }
 
   void aim(Coordinate node, std::uint64_t address) override {
+    check_aim(node, address);
     if (aimed_at_ == std::pair(node, address)) return;
     complete_writes();
     ask("aiming a window of", AimWindow{.window = window_,
@@ -121,6 +122,7 @@ class CardLink final : public Link {
   /// Registers take only whole words, and memcpy could use any width.
   template <class Byte, class Move>
   static void for_each_word(std::uint32_t offset, std::span<Byte> bytes, Move move) {
+    check_in_window(offset, bytes.size());
     for (std::size_t done = 0, size = 0; done < bytes.size(); done += size) {
       size = std::min(bytes.size() - done, 4 - (offset + done) % 4);
       move(offset + done, bytes.subspan(done, size));

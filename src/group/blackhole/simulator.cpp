@@ -46,6 +46,7 @@ class SimulatorLink final : public Link {
   }
 
   void aim(Coordinate node, std::uint64_t address) override {
+    check_aim(node, address);
     if (aimed_at_ == std::pair(node, address)) return;
     constexpr std::uint32_t first_windows_registers = 0x1fc00000;
     constexpr std::uint32_t strict_order = 0x40;
@@ -53,19 +54,20 @@ class SimulatorLink final : public Link {
         static_cast<std::uint32_t>(address >> 21),
         static_cast<std::uint32_t>(address >> 53 | node.x << 11 | node.y << 17), strict_order};
     for (int at = 0; at < 3; ++at) {
-      write(first_windows_registers + 4 * at, std::as_bytes(std::span(&words[at], 1)));
+      write_pci(first_windows_registers + 4 * at, std::as_bytes(std::span(&words[at], 1)));
     }
     aimed_at_ = {node, address};
   }
 
   void read(std::uint32_t offset, std::span<std::byte> bytes) override {
+    check_in_window(offset, bytes.size());
     send({Kind::read, static_cast<std::uint32_t>(bytes.size()), offset});
     check(ttsim::receive_all(socket_.get(), bytes));
   }
 
   void write(std::uint32_t offset, std::span<const std::byte> bytes) override {
-    send({Kind::write, static_cast<std::uint32_t>(bytes.size()), offset});
-    check(ttsim::send_all(socket_.get(), bytes));
+    check_in_window(offset, bytes.size());
+    write_pci(offset, bytes);
   }
 
   /// In steps, so that each answer comes well within the socket's limit.
@@ -84,6 +86,12 @@ class SimulatorLink final : public Link {
   void send(const ttsim::Request& request) {
     check(failure_.empty() &&
           ttsim::send_all(socket_.get(), std::as_bytes(std::span(&request, 1))));
+  }
+
+  /// The window is the first 2 MiB of the chip's PCI memory.
+  void write_pci(std::uint32_t offset, std::span<const std::byte> bytes) {
+    send({Kind::write, static_cast<std::uint32_t>(bytes.size()), offset});
+    check(ttsim::send_all(socket_.get(), bytes));
   }
 
   void await_answer() {

@@ -69,6 +69,7 @@ struct PlainArithmetic {
   LOCKSTEP_DEVICE static void in_type(T a, T b, double*& out) {
     const auto large = static_cast<std::int64_t>(a * T{1e15});
     const auto small = static_cast<std::int32_t>(b * T{1e6});
+    const std::int64_t quotient = large / small;
     const T size = a < 0 ? -a : a;
     const T values[] = {a + b,
                         a - b,
@@ -81,12 +82,12 @@ struct PlainArithmetic {
                         static_cast<T>(static_cast<std::uint32_t>(small)),
                         static_cast<T>(static_cast<std::uint32_t>(size * T{4e9})),
                         static_cast<T>(static_cast<std::uint64_t>(size * T{1.8e19})),
-                        static_cast<T>(large / small),
+                        static_cast<T>(quotient),
                         static_cast<T>(large % (small + 1)),
                         static_cast<T>(static_cast<std::uint64_t>(large) % (1 + (small & 0xfff)))};
     for (const T value : values) *out++ = value;
-    const T nan = (a - a) / (b - b);
-    const T others[] = {a, b, nan};
+    const T zero = a * 0;
+    const T others[] = {a, b, zero * (b / zero)};  // The last is a NaN.
     for (const T other : others) {
       *out++ = (a < other) + 2 * (a <= other) + 4 * (a == other);
       *out++ = (a > other) + 2 * (a >= other) + 4 * (a != other) + 8 * __builtin_isnan(other);

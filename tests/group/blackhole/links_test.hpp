@@ -87,6 +87,17 @@ TEST(CardLink, AimsAndUsesAWindowAsTheDriverDocuments) {
   expect_device_error("taking sole use", [&] { group::open_card(card.path); });
 }
 
+TEST(Links, RefuseAccessesOutsideAWindow) {
+  FakeCard card;
+  std::byte bytes[8] = {};
+  for (const auto& link : {group::open_simulator(FAKE_TTSIM), group::open_card(card.path)}) {
+    expect_input_error("not at 64 in (1, 2)", [&] { link->aim({1, 2}, 64); });
+    expect_input_error("in (64, 2)", [&] { link->aim({64, 2}, 0); });
+    expect_input_error("not of 8 at 2097148", [&] { link->read((2 << 20) - 4, bytes); });
+    expect_input_error("not of 0 at 16", [&] { link->write(16, {}); });
+  }
+}
+
 TEST(CardLink, NamesWhatIsNoBlackhole) {
   expect_device_error("opening no-such-card: No such file",
                       [] { group::open_card("no-such-card"); });
