@@ -98,7 +98,7 @@ TEST(Links, RefuseAccessesOutsideAWindow) {
   }
 }
 
-TEST(CardLink, NamesWhatIsNoBlackhole) {
+TEST(CardLink, NamesWhatIsNoCardOrAnotherChip) {
   expect_device_error("opening no-such-card: No such file",
                       [] { group::open_card("no-such-card"); });
   FakeCard card;
