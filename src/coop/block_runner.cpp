@@ -80,6 +80,7 @@ Fiber& BlockRunner::thread_main(void* runner) noexcept {
     if (!self.cancelled_) self.error_ = std::current_exception();
     self.cancelled_ = true;
   }
+  self.detector_.drop_watch();
   self.running_->alive = false;
   --self.alive_;
   return self.cancelled_ ? self.scheduler_ : self.pick_next();
@@ -171,11 +172,13 @@ void BlockRunner::track(Access access, const void* address, std::size_t bytes, C
 }
 
 void BlockRunner::watch(const void* address, std::size_t bytes, CallSite site) {
+  constexpr std::size_t most_watches = 4096;
+  if (detector_.watches() == most_watches) end_watch();
   if (is_tracked(address)) detector_.watch(address, bytes, site);
 }
 
 void BlockRunner::end_watch() {
-  if (cancelled_ || !detector_.is_watching()) return;
+  if (cancelled_ || detector_.watches() == 0) return;
   if (const auto hazard = detector_.end_watch(thread().id)) fail(report_hazard(thread(), *hazard));
 }
 

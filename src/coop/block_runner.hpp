@@ -174,7 +174,7 @@ inline Fiber& BlockRunner::pick_next() {
 [[gnu::always_inline]] inline void BlockRunner::meet(Scope scope, const Call& call,
                                                      void* contribution, Completion complete) {
   if (cancelled_) return throw_unless_unwinding();
-  if (detector_.is_watching()) end_watch();
+  if (detector_.watches() > 0) end_watch();
   const auto id = static_cast<unsigned>(running_->view.id);
   Meeting& meeting = scope == Scope::block ? block_meeting_ : lane_meetings_[id / lane::width];
   contributions_[id] = contribution;

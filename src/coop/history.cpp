@@ -1,5 +1,7 @@
 #include "coop/history.hpp"
 
+#include <algorithm>
+
 namespace lockstep::detail::executor {
 namespace {
 

@@ -110,8 +110,8 @@ void fence() {
   if (BlockRunner* const active = BlockRunner::active()) active->fence();
 }
 
-Atomic::~Atomic() {
-  if (BlockRunner* const active = BlockRunner::active()) active->acquire(word_);
+void acquire(const void* word) {
+  if (BlockRunner* const active = BlockRunner::active()) active->acquire(word);
 }
 
 void record_fault(std::uint32_t word, CallSite site) { runner().record_fault(word, site); }

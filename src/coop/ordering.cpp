@@ -21,8 +21,11 @@ void learn(Knowledge& own, const Knowledge& other) {
 }
 
 void Channel::append(const std::shared_ptr<const Release>& release) {
-  std::vector<std::size_t>& positions = of_block_[release->fence.block];
-  if (!positions.empty() && releases_[positions.back()] == release) return;
+  std::vector<std::size_t>& positions = of_block_[release->fences.front().block];
+  // A thread passes on its own, its sub-group's and its block's, again with each atomic.
+  for (std::size_t back = 1; back <= std::min<std::size_t>(3, positions.size()); ++back) {
+    if (releases_[positions[positions.size() - back]] == release) return;
+  }
   positions.push_back(releases_.size());
   releases_.push_back(release);
 }
@@ -32,10 +35,12 @@ bool Channel::follows(const Moment& access, std::size_t count) const {
   if (found == of_block_.end()) return false;
   const std::vector<std::size_t>& positions = found->second;
   const auto latest = std::make_reverse_iterator(std::ranges::lower_bound(positions, count));
-  return std::any_of(latest, positions.rend(), [&](std::size_t position) {
-    const Moment& fence = releases_[position]->fence;
+  const auto follows_access = [&](const Moment& fence) {
     return barrier_between(access, fence) ||
            (access.thread == fence.thread && access.fences < fence.fences);
+  };
+  return std::any_of(latest, positions.rend(), [&](std::size_t position) {
+    return std::ranges::any_of(releases_[position]->fences, follows_access);
   });
 }
 

@@ -32,9 +32,9 @@ using Knowledge = std::map<const Channel*, std::size_t>;
 
 void learn(Knowledge& own, const Knowledge& other);
 
-/// What a thread's atomics pass on: all that was ordered before its last fence.
+/// What an atomic passes on: all that was ordered before some fences of its block.
 struct Release {
-  Moment fence;
+  std::vector<Moment> fences;
   Knowledge known;
 };
 

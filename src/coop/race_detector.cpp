@@ -17,8 +17,7 @@ void RaceDetector::reset(LaunchAccesses& launch, const SharedMemory& shared, int
   subgroups_.assign((threads + lane::width - 1) / lane::width, {});
   threads_.assign(threads, {});
   has_acquired_ = false;
-  watched_.clear();
-  watched_bytes_.clear();
+  drop_watch();
 }
 
 Moment RaceDetector::now(int thread) const {
@@ -50,22 +49,36 @@ bool RaceDetector::is_unwritten(std::size_t offset, std::size_t bytes) const {
   return lacks_write;
 }
 
+void RaceDetector::release(int thread, const void* word, AccessRecord& record) {
+  for (const auto* each :
+       {&threads_[thread].release, &subgroups_[thread / lane::width].release, &block_.release}) {
+    if (*each == nullptr) continue;
+    const std::scoped_lock lock(launch_->mutex);
+    Channel& channel = launch_->channels[channel_key(word)];
+    channel.append(*each);
+    launch_->has_channels = true;
+    record.channel = &channel;
+    record.releases = channel.size();
+  }
+}
+
+void RaceDetector::take_turn(const void* address) {
+  if (!turn_ && !shared_->offset_of(address, 1)) turn_ = std::unique_lock(launch_->turn);
+}
+
 std::optional<Hazard> RaceDetector::track(int thread, Access access, const void* address,
                                           std::size_t bytes, CallSite site) {
   const Moment moment = now(thread);
   AccessRecord record{moment, access, 0, site};
   const std::optional<std::size_t> offset = shared_->offset_of(address, bytes);
-  const auto& release = threads_[thread].release;
-  const bool releases = release && record.is_atomic() && record.writes();
-  // Whoever learns of the release has also seen this very atomic.
-  if (releases) --record.moment.fences;
+  const bool changes_atomically = record.is_atomic() && record.writes();
+  if (changes_atomically) {
+    take_turn(address);
+    release(thread, address, record);
+  }
 
   std::unique_lock lock(launch_->mutex, std::defer_lock);
-  if (!offset || releases || has_acquired_) lock.lock();
-  if (releases) {
-    launch_->channels[channel_key(address)].append(release);
-    launch_->has_channels = true;
-  }
+  if (!offset || has_acquired_) lock.lock();
   if (!offset && !launch_->tracks_global_memory) return std::nullopt;
   if (offset) {
     shared_history_.resize((shared_->size() + History::bytes - 1) / History::bytes);
@@ -73,10 +86,15 @@ std::optional<Hazard> RaceDetector::track(int thread, Access access, const void*
     if (reads && is_unwritten(*offset, bytes)) return Hazard{record, address, offset, {}};
   }
 
-  const auto ordered = [&](const Moment& earlier) {
-    return (earlier.block == block_id_ && earlier.thread == thread) ||
-           barrier_between(earlier, moment) ||
-           (has_acquired_ && is_known(earlier, known_to(thread)));
+  const auto ordered = [&](const AccessRecord& old) {
+    const Moment& earlier = old.moment;
+    if ((earlier.block == block_id_ && earlier.thread == thread) ||
+        barrier_between(earlier, moment))
+      return true;
+    if (!has_acquired_) return false;
+    const Knowledge known = known_to(thread);
+    const auto seen = known.find(old.channel);
+    return (seen != known.end() && seen->second >= old.releases) || is_known(earlier, known);
   };
   const std::uintptr_t first = offset ? *offset : reinterpret_cast<std::uintptr_t>(address);
   for (std::uintptr_t at = first; at < first + bytes;) {
@@ -94,44 +112,40 @@ std::optional<Hazard> RaceDetector::track(int thread, Access access, const void*
 }
 
 void RaceDetector::watch(const void* address, std::size_t bytes, CallSite site) {
+  take_turn(address);
   const auto* const first = static_cast<const std::byte*>(address);
   watched_.push_back({first, bytes, site});
   watched_bytes_.insert(watched_bytes_.end(), first, first + bytes);
-}
-
-bool RaceDetector::is_changed_atomically(const void* address) {
-  const std::scoped_lock lock(launch_->mutex);
-  const auto found =
-      launch_->global_memory.find(reinterpret_cast<std::uintptr_t>(address) / History::bytes);
-  return found != launch_->global_memory.end() && found->second.has_atomics();
 }
 
 std::optional<Hazard> RaceDetector::end_watch(int thread) {
   std::optional<Hazard> hazard;
   const std::byte* old = watched_bytes_.data();
   for (const auto& [address, bytes, site] : watched_) {
-    // Only the changed bytes count, as threads may share out the members of an element. A change
-    // in global memory may also be an atomic of a block on another CPU thread.
+    // Only the changed bytes count, as threads may share out the members of an element.
     for (std::size_t at = 0; at < bytes && !hazard; ++at) {
-      const std::byte* const byte = address + at;
-      if (*byte == old[at] || (!shared_->offset_of(byte, 1) && is_changed_atomically(byte))) {
-        continue;
-      }
-      hazard = track(thread, Access::change, byte, 1, site);
+      if (address[at] != old[at]) hazard = track(thread, Access::change, address + at, 1, site);
     }
     old += bytes;
   }
+  drop_watch();
+  return hazard;
+}
+
+void RaceDetector::drop_watch() {
   watched_.clear();
   watched_bytes_.clear();
-  return hazard;
+  turn_ = {};
 }
 
 void RaceDetector::fence(int thread) {
   ++threads_[thread].fences;
-  threads_[thread].release = std::make_shared<Release>(Release{now(thread), known_to(thread)});
+  threads_[thread].release = std::make_shared<Release>(Release{{now(thread)}, known_to(thread)});
+  block_.has_new_fence = subgroups_[thread / lane::width].has_new_fence = true;
 }
 
 void RaceDetector::acquire(int thread, const void* word) {
+  turn_ = {};
   if (!launch_->has_channels) return;
   const std::scoped_lock lock(launch_->mutex);
   const auto found = launch_->channels.find(channel_key(word));
@@ -143,6 +157,16 @@ void RaceDetector::acquire(int thread, const void* word) {
 void RaceDetector::pass_barrier(Scope scope, int first_thread, int threads) {
   Team& team = scope == Scope::block ? block_ : subgroups_[first_thread / lane::width];
   ++team.barriers;
+  if (std::exchange(team.has_new_fence, false)) {
+    auto merged = std::make_shared<Release>();
+    for (int thread = first_thread; thread < first_thread + threads; ++thread) {
+      const auto& own = threads_[thread].release;
+      if (own == nullptr) continue;
+      merged->fences.push_back(own->fences.front());
+      learn(merged->known, own->known);
+    }
+    team.release = std::move(merged);
+  }
   if (!has_acquired_) return;
   for (int thread = first_thread; thread < first_thread + threads; ++thread) {
     learn(team.known, std::exchange(threads_[thread].known, {}));

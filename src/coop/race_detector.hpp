@@ -23,7 +23,11 @@ struct LaunchAccesses {
   /// False on a core grid, whose messages order accesses where no detector sees it.
   bool tracks_global_memory = true;
 
-  std::mutex mutex;
+  /// Held by the thread that watches global memory or changes it atomically, so that a change
+  /// during a watch is the watcher's own.
+  std::mutex turn;
+
+  std::mutex mutex;  ///< For what follows.
   std::unordered_map<std::uintptr_t, History> global_memory;
   /// By address, and by the block whose shared memory that is, or -1.
   std::map<std::pair<const void*, int>, Channel> channels;
@@ -47,9 +51,10 @@ class RaceDetector {
                               CallSite site);
 
   void watch(const void* address, std::size_t bytes, CallSite site);
-  bool is_watching() const { return !watched_.empty(); }
+  std::size_t watches() const { return watched_.size(); }
   /// Tracks as writes the watched bytes that have changed, and forgets them all.
   std::optional<Hazard> end_watch(int thread);
+  void drop_watch();
 
   void fence(int thread);
   /// After an atomic on the word.
@@ -64,7 +69,9 @@ class RaceDetector {
   };
   struct Team {
     std::uint32_t barriers = 0;
-    Knowledge known;  ///< What any member knew at the last barrier.
+    Knowledge known;                         ///< What any member knew at the last barrier.
+    std::shared_ptr<const Release> release;  ///< The members' at that barrier.
+    bool has_new_fence = false;
   };
   struct Watched {
     const std::byte* address;
@@ -76,7 +83,9 @@ class RaceDetector {
   Knowledge known_to(int thread) const;
   std::pair<const void*, int> channel_key(const void* word) const;
   bool is_unwritten(std::size_t offset, std::size_t bytes) const;
-  bool is_changed_atomically(const void* address);
+  /// Has the atomic pass on what the thread's and its teams' fences order.
+  void release(int thread, const void* word, AccessRecord& record);
+  void take_turn(const void* address);
 
   LaunchAccesses* launch_ = nullptr;
   const SharedMemory* shared_ = nullptr;
@@ -90,6 +99,7 @@ class RaceDetector {
 
   std::vector<Watched> watched_;
   std::vector<std::byte> watched_bytes_;
+  std::unique_lock<std::mutex> turn_;
 };
 
 }  // namespace lockstep::detail::executor

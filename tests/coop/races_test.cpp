@@ -129,6 +129,14 @@ TEST(Races, ThreadsMayShareOutTheBytesOfAWordOrAnElement) {
   std::vector<char> bytes(240);
   expect_no_report([&] { grid::window(bytes.data(), 240).write(grid::thread_id(), 1); },
                    six_blocks);
+  std::vector<Dim3> shared_out(64);
+  expect_no_report(
+      [&] {
+        const auto all = grid::window(shared_out.data(), 64);
+        for (int step = 0; step < 20000; ++step)
+          (block::id() == 0 ? all[step % 64].x : all[step % 64].y) += 1;
+      },
+      {.blocks = 2});
   expect_no_report([] { block::window<Dim3>(1)[0].x = 1; }, two_subgroups);
   expect_no_report(
       [] {
@@ -164,6 +172,10 @@ TEST(Races, AnAtomicRacesWithACheckedAccess) {
   };
   misuse_report(Misuse::race, clear_and_count, six_blocks);
   expect_no_report(clear_and_count, two_subgroups);
+  misuse_report(Misuse::race, [&] {
+    if (block::thread_id() == 63) grid::window(&memory, 1)[0] += 1;
+    if (block::thread_id() < 63) atomic_add(&memory, 1);
+  });
 }
 
 TEST(Races, BinsThatWereNeverZeroed) {
@@ -180,12 +192,13 @@ TEST(Races, BinsThatWereNeverZeroed) {
               HasSubstr(at_line(line + 6) +
                         " atomically writes shared memory at byte 28, which was never written"));
   expect_no_report(histogram(8), two_subgroups);
+  misuse_report(Misuse::unwritten_read, [] { atomic_exchange(block::shared_memory<int>(), 1); });
   misuse_report(Misuse::unwritten_read,
                 [] { block::shared_memory<Accumulator<float>>()->add_atomic(1); });
 }
 
 TEST(Races, TheLastBlockReadsWhatTheOthersWrote) {
-  enum class Fence { none, too_early, before_the_count };
+  enum class Fence { none, too_early, before_the_count, by_the_writer };
   std::vector<int> partials(6);
   int done = 0;
   const auto last_block_done = [&](Fence fence) {
@@ -193,6 +206,7 @@ TEST(Races, TheLastBlockReadsWhatTheOthersWrote) {
       const auto results = grid::window(partials.data(), 6);
       if (fence == Fence::too_early) memory_fence();
       if (block::thread_id() == 39) results.write(block::id(), 1);
+      if (fence == Fence::by_the_writer && block::thread_id() == 39) memory_fence();
       block::barrier();
       int ticket = 0;
       if (block::thread_id() == 0) {
@@ -210,6 +224,7 @@ TEST(Races, TheLastBlockReadsWhatTheOthersWrote) {
                 HasSubstr("no memory_fence and atomic lead from one to the other"));
   }
   expect_no_report(last_block_done(Fence::before_the_count), six_blocks, prepare);
+  expect_no_report(last_block_done(Fence::by_the_writer), six_blocks, prepare);
 }
 
 TEST(Races, AFenceAndWaitUntilJoinAProducerToItsConsumer) {

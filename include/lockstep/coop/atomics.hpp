@@ -109,7 +109,7 @@ LOCKSTEP_DEVICE T atomic_exchange(T* address, std::type_identity_t<T> value,
 #ifdef __CUDA_ARCH__
   return atomicExch(detail::as_unsigned(address), value);
 #else
-  const detail::executor::Atomic tracked(detail::executor::Access::atomic_store, address, site);
+  const detail::executor::Atomic tracked(detail::executor::Access::atomic_update, address, site);
   return __atomic_exchange_n(address, value, __ATOMIC_RELAXED);
 #endif
 }

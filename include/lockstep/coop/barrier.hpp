@@ -30,7 +30,7 @@ LOCKSTEP_DEVICE void memory_fence() {
 #ifdef __CUDA_ARCH__
   __threadfence();
 #else
-  detail::executor::fence();
+  if (detail::executor::is_linked()) detail::executor::fence();
   __atomic_thread_fence(__ATOMIC_SEQ_CST);
 #endif
 }

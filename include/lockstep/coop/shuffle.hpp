@@ -12,11 +12,9 @@ namespace lockstep {
 /// Whether collectives can move a T. Specialise it for a type that is safe to copy byte by byte
 /// although it has a copy constructor of its own.
 template <class T>
-inline constexpr bool is_shuffleable = std::is_trivially_copyable_v<T> && !std::is_array_v<T>;
-template <>
-inline constexpr bool is_shuffleable<__half2> = true;
-template <>
-inline constexpr bool is_shuffleable<__nv_bfloat162> = true;
+inline constexpr bool is_shuffleable =
+    (std::is_trivially_copyable_v<T> && !std::is_array_v<T>) || std::is_same_v<T, __half2> ||
+    std::is_same_v<T, __nv_bfloat162>;
 
 namespace detail {
 

@@ -58,7 +58,8 @@ class Window {
   /// The range is not checked. The executor counts it as a write if the element then changes.
   LOCKSTEP_DEVICE T& operator[](detail::IndexAt<Size> index) const {
 #ifndef __CUDA_ARCH__
-    if (!std::is_const_v<T> && index.value >= 0 && index.value < size_) {
+    if (detail::executor::is_linked() && !std::is_const_v<T> && index.value >= 0 &&
+        index.value < size_) {
       detail::executor::watch(data_ + index.value, sizeof(T), index.site);
     }
 #endif
@@ -90,7 +91,8 @@ class Window {
       return false;
     }
 #ifndef __CUDA_ARCH__
-    detail::executor::track(access, data_ + index, sizeof(T), site);
+    if (detail::executor::is_linked())
+      detail::executor::track(access, data_ + index, sizeof(T), site);
 #endif
     return true;
   }

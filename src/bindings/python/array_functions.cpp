@@ -58,17 +58,18 @@ nb::object reduce(Call& call, AlongAxis function, const ReducedAxes& axes, Type 
   return result_of(out, result);
 }
 
-nb::object sum(nb::handle given, nb::handle axis, nb::handle dtype, nb::handle out, bool keepdims,
-               int threads) {
+nb::object sum(nb::handle given, nb::handle axis, nb::handle dtype, nb::handle out,
+               nb::handle keepdims, int threads) {
   Call call("sum", Accepted::any_number);
   const Array& a = call.input("a", given);
-  const Type type = type_of_sums(call, a, dtype);
-  if (axis.is_none() && !keepdims && type == a.type && is_real(type)) {
+  const Type type = type_of_sums(call, a, dtype, out);
+  if (axis.is_none() && !is_true(keepdims) && type == a.type && is_real(type)) {
     // Exact sums do not depend on the order of their terms, so Fortran's order needs no copy.
     return sum_all(call, call.to_read(a, a.is_row_major() || a.is_column_major()), nullptr, out,
                    threads);
   }
-  return reduce(call, array::sum, reduce_over(call, a, axis, keepdims), type, out, threads);
+  return reduce(call, array::sum, reduce_over(call, a, axis, is_true(keepdims)), type, out,
+                threads);
 }
 
 nb::object dot(nb::handle given_a, nb::handle given_b, nb::handle out, int threads) {
@@ -84,21 +85,23 @@ nb::object dot(nb::handle given_a, nb::handle given_b, nb::handle out, int threa
 }
 
 template <bool Largest>
-nb::object extreme(nb::handle given, nb::handle axis, nb::handle out, bool keepdims, int threads) {
+nb::object extreme(nb::handle given, nb::handle axis, nb::handle out, nb::handle keepdims,
+                   int threads) {
   Call call(Largest ? "max" : "min", Accepted::any_number);
   const Array& a = call.input("a", given);
-  const ReducedAxes axes = reduce_over(call, a, axis, keepdims);
+  const ReducedAxes axes = reduce_over(call, a, axis, is_true(keepdims));
   if (axes.axis.length == 0)
     call.refuse(fmt::format("an axis of a is empty: its shape is {}", shape_text(a.shape)));
   return reduce(call, Largest ? AlongAxis{array::max} : AlongAxis{array::min}, axes, a.type, out,
                 threads);
 }
 
-nb::object logsumexp(nb::handle given, nb::handle axis, bool keepdims, nb::handle out,
+nb::object logsumexp(nb::handle given, nb::handle axis, nb::handle keepdims, nb::handle out,
                      int threads) {
   Call call("logsumexp", Accepted::any_float);
   const Array& a = call.input("a", given);
-  return reduce(call, array::logsumexp, reduce_over(call, a, axis, keepdims), a.type, out, threads);
+  return reduce(call, array::logsumexp, reduce_over(call, a, axis, is_true(keepdims)), a.type, out,
+                threads);
 }
 
 /// For the functions with a result for each value, which can work in place.
@@ -118,8 +121,8 @@ nb::object cumsum(nb::handle given, nb::handle axis, nb::handle dtype, nb::handl
   Call call("cumsum", Accepted::any_number);
   const Array& a = call.input("a", given);
   const array::Axis along = one_axis(call, a, axis);
-  const Array& result =
-      call.output(out, axis.is_none() ? Sizes{a.size()} : a.shape, type_of_sums(call, a, dtype));
+  const Array& result = call.output(out, axis.is_none() ? Sizes{a.size()} : a.shape,
+                                    type_of_sums(call, a, dtype, out));
   return transform(call, a, result, out, [&](array::Input in, array::Output to) {
     array::inclusive_scan(call.side(threads), in, along, to, call.stream());
   });

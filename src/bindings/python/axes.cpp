@@ -80,7 +80,12 @@ ReducedAxes reduce_over(Call& call, const Array& a, nb::handle axes, bool keepdi
   return result;
 }
 
-Type type_of_sums(const Call& call, const Array& a, nb::handle dtype) {
+Type type_of_sums(const Call& call, const Array& a, nb::handle dtype, nb::handle out) {
+  if (dtype.is_none() && !out.is_none()) {
+    Array target;
+    view(target, out, call.function(), "out");
+    if (target.holds_numbers) return target.type;
+  }
   if (dtype.is_none()) {
     if (array::is_float(a.type)) return a.type;
     const bool is_unsigned = !array::is_signed(a.type) && a.type != Type::boolean;

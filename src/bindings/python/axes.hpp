@@ -19,7 +19,7 @@ struct ReducedAxes {
 /// `axes` is a whole number, a tuple of them, or None for all.
 ReducedAxes reduce_over(Call& call, const Array& a, nb::handle axes, bool keepdims);
 
-/// `dtype`, or else a's own type, with integers widened to 64 bits.
-Type type_of_sums(const Call& call, const Array& a, nb::handle dtype);
+/// `dtype`, or else that of `out`, or else a's own, with integers widened to 64 bits.
+Type type_of_sums(const Call& call, const Array& a, nb::handle dtype, nb::handle out);
 
 }  // namespace lockstep::python

@@ -43,6 +43,7 @@ class Call {
   const Array& to_read(Array&& array, bool layout_suits) = delete;
   const Array& to_write(Array&& array, bool layout_suits) = delete;
 
+  std::string_view function() const { return function_; }
   Device device() const { return first().device; }
   array::AnySide side(int threads) const {
     return device() == host ? array::AnySide(OnHost{threads}) : array::AnySide(on_device);
@@ -62,9 +63,6 @@ class Call {
     }
     finish();
   }
-
- protected:
-  std::string_view function() const { return function_; }
 
  private:
   void check_type(const Array& array, Accepted accepted) const;

@@ -66,7 +66,7 @@ nb::object segment_sum(nb::handle given_values, nb::handle given_offsets, nb::ha
   }
   Sizes shape{offsets.size() - 1};
   const std::int64_t width = append_row(call, values, shape);
-  const Array& result = call.output(out, shape, type_of_sums(call, values, dtype));
+  const Array& result = call.output(out, shape, type_of_sums(call, values, dtype, out));
   if (width == 0) return result_of(out, result);
 
   const Array& starts = call.to_read(offsets, offsets.is_row_major());

@@ -52,6 +52,12 @@ def test_dtype_converts_the_terms(kind, source, dtype):
     )
 
 
+def test_out_gives_the_dtype_and_keepdims_is_any_truth(kind):
+    out = kind.array(np.zeros(1))
+    lockstep.sum(kind.array(np.array([1, 2**-30], np.float32)), out=out, keepdims=np.True_)
+    assert kind.numpy(out).tolist() == [1 + 2**-30]
+
+
 def test_unsigned_sums_have_the_librarys_type(kind):
     total = kind.numpy(lockstep.sum(kind.array(np.full(300, 255, np.uint8))))
     assert total == 76500

@@ -57,25 +57,34 @@ LOCKSTEP_VISIBLE void run(const OnHost& options, const LaunchConfig& config,
 /// How many blocks keep the CPU threads busy, in a launch that has them all resident.
 LOCKSTEP_VISIBLE int resident_blocks(const OnHost& options);
 
-// Outside a kernel, these three and Atomic do nothing.
+// Outside a kernel these do nothing. They are weak, so that host code which uses only atomics and
+// fences needs no library.
 
 /// Checks an access against the earlier ones, and remembers it.
-LOCKSTEP_VISIBLE void track(Access access, const void* address, std::size_t bytes, CallSite site);
+[[gnu::weak]] LOCKSTEP_VISIBLE void track(Access access, const void* address, std::size_t bytes,
+                                          CallSite site);
 
 /// The same as a write, if the bytes have changed when the thread next calls the executor.
-LOCKSTEP_VISIBLE void watch(const void* address, std::size_t bytes, CallSite site);
+[[gnu::weak]] LOCKSTEP_VISIBLE void watch(const void* address, std::size_t bytes, CallSite site);
 
-/// The thread's later atomics pass on all that is ordered before this point.
-LOCKSTEP_VISIBLE void fence();
+/// Later atomics pass on all that is ordered before this point.
+[[gnu::weak]] LOCKSTEP_VISIBLE void fence();
 
-/// Lives while an atomic is carried out. At its end the thread learns what the word passes on.
-class LOCKSTEP_VISIBLE Atomic {
+/// Ends an atomic: the thread learns what the word passes on.
+[[gnu::weak]] LOCKSTEP_VISIBLE void acquire(const void* word);
+
+inline bool is_linked() { return &track != nullptr; }
+
+/// Lives while an atomic is carried out.
+class Atomic {
  public:
   template <class T>
   Atomic(Access access, const T* word, CallSite site) : word_(word) {
-    track(access, word, sizeof(T), site);
+    if (is_linked()) track(access, word, sizeof(T), site);
   }
-  ~Atomic();
+  ~Atomic() {
+    if (is_linked()) acquire(word_);
+  }
   Atomic(const Atomic&) = delete;
   Atomic& operator=(const Atomic&) = delete;
 

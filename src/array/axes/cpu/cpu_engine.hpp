@@ -39,6 +39,8 @@ class CpuEngine final : public Engine {
   void scan_as(const ScanJob& job);
   template <Float T>
   Fault scatter_densely(const ScatterJob& job);
+  template <Float T>
+  void scatter_sparsely(const ScatterJob& job);
   void scatter_sorted(const ScatterJob& job);
 
   OnHost host_;

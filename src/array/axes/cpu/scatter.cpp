@@ -1,6 +1,7 @@
-// Two ways to scatter on the CPU. Many short rows are added where they fall, into two doubles for
-// each result. Otherwise the rows are sorted by bin and reduced as lines.
+// Scatters on the CPU. Short rows are added where they fall, into two doubles for each result, or
+// for each that is touched. Long rows are sorted by bin and reduced as lines.
 #include <algorithm>
+#include <bit>
 #include <exception>
 #include <span>
 #include <utility>
@@ -59,9 +60,10 @@ class DenseSums {
     for (std::int64_t result = 0; result < results_; ++result) {
       const auto first = left_over;
       while (left_over != left_over_.end() && left_over->first == result) ++left_over;
+      const double high = parts_[step * result];
+      if (detail::to_bits(high) == detail::to_bits(-0.0) && first == left_over) continue;
       const double old = to_working(typed<T>(out)[result]);
       if (detail::is_nan(old)) continue;
-      const double high = parts_[step * result];
       const double low = parts_[low_of(result)] == 0 ? -0.0 : parts_[low_of(result)];
 
       double sum = old;
@@ -199,6 +201,39 @@ Fault CpuEngine::scatter_densely(const ScatterJob& job) {
   return {};
 }
 
+template <Float T>
+void CpuEngine::scatter_sparsely(const ScatterJob& job) {
+  // A hash table numbers the bins that occur, in the order in which they first do.
+  const std::int64_t rows = job.index.size;
+  const int bits = static_cast<int>(std::bit_width<std::uint64_t>(2 * rows));
+  std::vector<std::int64_t> table(std::size_t{1} << bits, -1);
+  std::vector<std::int64_t> numbers(rows);
+  std::vector<std::int64_t> bins;
+  bins.reserve(rows);
+  for (std::int64_t row = 0; row < rows; ++row) {
+    const std::int64_t bin = job.bin_of(row);
+    std::uint64_t slot = static_cast<std::uint64_t>(bin) * 0x9e3779b97f4a7c15 >> (64 - bits);
+    while (table[slot] >= 0 && bins[table[slot]] != bin) slot = (slot + 1) & (table.size() - 1);
+    if (table[slot] < 0) {
+      table[slot] = std::ssize(bins);
+      bins.push_back(bin);
+    }
+    numbers[row] = table[slot];
+  }
+
+  std::vector<T> sums(bins.size() * job.width);
+  const auto for_each_result = [&](const auto& move) {
+    for (std::size_t number = 0; number < bins.size(); ++number) {
+      for (std::int64_t at = 0; at < job.width; ++at) {
+        move(sums[number * job.width + at], typed<T>(job.out)[bins[number] * job.width + at]);
+      }
+    }
+  };
+  for_each_result([](T& sum, const T& result) { sum = result; });
+  scatter_densely<T>({sums, numbers, job.values, job.width, std::ssize(bins)});
+  for_each_result([](const T& sum, T& result) { result = sum; });
+}
+
 void CpuEngine::scatter_sorted(const ScatterJob& job) {
   const std::int64_t rows = job.index.size;
   std::vector<std::pair<std::int64_t, std::int64_t>> sorted(rows);
@@ -221,13 +256,20 @@ void CpuEngine::scatter_sorted(const ScatterJob& job) {
 }
 
 Fault CpuEngine::scatter_add(const ScatterJob& job) {
-  if (is_float(job.out.type) && job.width < 16 && job.bins <= 8 * job.index.size) {
+  const bool short_rows = job.width < 16;
+  if (is_float(job.out.type) && short_rows && job.bins <= 4 * job.index.size) {
     return with_float(job.out.type, [&]<class T>(T) { return scatter_densely<T>(job); });
   }
   for (std::int64_t row = 0; row < job.index.size; ++row) {
     if (!job.has(job.bin_of(row))) return row;
   }
-  is_float(job.out.type) ? scatter_sorted(job) : scatter_integers(job);
+  if (!is_float(job.out.type)) {
+    scatter_integers(job);
+  } else if (short_rows) {
+    with_float(job.out.type, [&]<class T>(T) { scatter_sparsely<T>(job); });
+  } else {
+    scatter_sorted(job);
+  }
   return {};
 }
 
