@@ -73,8 +73,10 @@ void fetch(std::uint32_t address, const Source& source, std::uint32_t bytes, Cal
   std::byte* const target = bytes_of(position(), address, bytes, call).data();
   detail::check_source(source, address, bytes, call);
   if (source.map == nullptr) {
+    // The default alignment binds only the source, which has been checked.
+    const std::uint32_t alignment = this_core().limits().read_alignment;
     check_transfer(reinterpret_cast<std::uintptr_t>(source.bytes), address, bytes,
-                   this_core().limits().read_alignment);
+                   alignment == Limits{}.read_alignment ? 1 : alignment);
   }
   detail::copy_tile(target, source, bytes, 0, 1);
   ++cores().traffic().main_memory_reads;

@@ -10,6 +10,7 @@ struct Limits {
   /// 4 to 128: each word of a layout has so many bytes to itself, from a multiple of as many.
   std::uint32_t word_bytes = 4;
   /// 16 to 128: a read from main memory needs a source and a target that are congruent modulo it.
+  /// At 16, which every source obeys, core::fetch takes any target.
   std::uint32_t read_alignment = 16;
   /// 1 to 128: the same for a multicast.
   std::uint32_t write_alignment = 1;

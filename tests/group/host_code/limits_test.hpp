@@ -58,6 +58,14 @@ TEST(Limits, MustBePowersOfTwoWithinTheirRanges) {
   refuses("longest_transfer", {.longest_transfer = 64});
 }
 
+TEST(Limits, TheDefaultsLetACoreFetchToAnyAddress) {
+  group::CoreGrid cores(pair_with({}));
+  alignas(16) static const char tile[16] = "fifteen letters";
+  const group::Coordinate first{0, 0};
+  group::run_on_cores({cores}, {&first, 1}, 1, [] { group::core::fetch(12, tile, sizeof tile); });
+  EXPECT_STREQ(reinterpret_cast<const char*>(cores.memory(first).data()) + 12, tile);
+}
+
 TEST(Limits, ACoreGridRefusesTransfersThatBreakThem) {
   namespace core = group::core;
   group::CoreGrid cores(pair_with(group::blackhole_limits));
