@@ -2,9 +2,7 @@
 // otherwise a kernel is what lockstep::launch takes.
 #pragma once
 
-#include <algorithm>
 #include <concepts>
-#include <cstdint>
 
 #include <lockstep/coop/launch.hpp>
 #include <lockstep/group/core_grid.hpp>
@@ -72,11 +70,7 @@ TileMap map_tiles(const Where& /*where*/, const T* matrix, const TileMap::Sizes&
 template <class T>
 TileMap map_tiles(const OnBlackhole& on, const T* matrix, const TileMap::Sizes& sizes) {
   const TileMap map(matrix, sizes);
-  // No array has 2^32 entries, and a longer pitch could overflow.
-  const std::uint64_t pitch = std::min<std::int64_t>(sizes.pitch, UINT32_MAX);
-  const auto entries =
-      std::min<std::uint64_t>((sizes.rows - 1) * pitch + sizes.columns, UINT32_MAX);
-  on.chip.dram_address(matrix, entries * sizeof(T));
+  detail::check_in_dram(on.chip, map);
   return map;
 }
 

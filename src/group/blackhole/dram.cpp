@@ -1,7 +1,9 @@
 // Arrays in a Blackhole's DRAM: where they lie, and the host's copies to and from them.
+#include <algorithm>
 #include <iterator>
 
 #include <lockstep/group/blackhole.hpp>
+#include <lockstep/group/detail/blackhole_launch.hpp>
 #include <lockstep/group/tensix/job.hpp>
 
 #include "group/text.hpp"
@@ -61,6 +63,16 @@ std::uint32_t Blackhole::dram_address(const void* pointer, std::uint64_t bytes) 
         detail::text(bytes, " bytes do not fit the ", end - address, " that their DramArray has"));
   }
   return address;
+}
+
+void detail::check_in_dram(const Blackhole& chip, const TileMap& map) {
+  if (map.matrix() == nullptr) return;
+  // No array has 2^32 entries, and a longer pitch could overflow.
+  const TileMap::Sizes& sizes = map.sizes();
+  const std::uint64_t pitch = std::min<std::int64_t>(sizes.pitch, UINT32_MAX);
+  const auto entries =
+      std::min<std::uint64_t>((sizes.rows - 1) * pitch + sizes.columns, UINT32_MAX);
+  chip.dram_address(map.matrix(), entries * map.entry_bytes());
 }
 
 void Blackhole::copy_to_dram(void* target, std::span<const std::byte> bytes) {

@@ -101,6 +101,23 @@ TEST(FakeChip, KeepsArraysApartAndUsesFreedRoomAgain) {
   expect_device_error("no room", [&] { group::DramArray<char>(chip, 0xe0000000 - 64); });
 }
 
+TEST(FakeChip, RefusesAMapOfAMatrixThatIsNotInItsDram) {
+  constexpr group::TileMap::Sizes sizes{3, 8, 8, StoreWindows::rows, StoreWindows::columns};
+  group::Blackhole chip = fake_chip();
+  const group::OnBlackhole on{chip};
+  const auto refuses = [&](const char* words, const group::TileMap& map) {
+    expect_input_error(
+        words, [&] { group::launch(on, ProductRun({1, 2}).config, StoreWindows{}, map, nullptr); });
+  };
+  const float on_the_host[24] = {};
+  refuses("must lead into a DramArray", group::map_tiles(on_host, on_the_host, sizes));
+  const group::TileMap of_freed =
+      group::map_tiles(on, group::DramArray<float>(chip, 24).data(), sizes);
+  refuses("must lead into a DramArray", of_freed);
+  const group::DramArray<float> too_short(chip, 23);
+  refuses("96 bytes do not fit the 92", {too_short.data(), sizes});
+}
+
 TEST(FakeChip, RefusesALaunchThatItCannotRunAndExpiresWhenNoCoreStarts) {
   if (group::detail::blackhole_image<SharedProduct>().empty()) GTEST_SKIP() << "no Clang with lld";
   group::Blackhole chip = fake_chip();

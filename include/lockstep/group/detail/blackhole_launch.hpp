@@ -9,6 +9,7 @@
 #include <lockstep/group/blackhole.hpp>
 #include <lockstep/group/config.hpp>
 #include <lockstep/group/tensix/parameters.hpp>
+#include <lockstep/group/tile_map.hpp>
 
 namespace lockstep::group::detail {
 
@@ -18,10 +19,14 @@ using Bytes = std::span<const std::byte>;
 template <class Kernel>
 Bytes blackhole_image();
 
+/// Throws InputError unless the map's matrix, if it has one, lies in one of the chip's arrays.
+LOCKSTEP_VISIBLE void check_in_dram(const Blackhole& chip, const TileMap& map);
+
 template <class T>
 std::vector<std::byte> bytes_for_core(const Blackhole& chip, const T& value) {
   static_assert(std::is_trivially_copyable_v<T> && alignof(T) <= 64,
                 "a kernel for Blackhole and its arguments are copied to the cores as bytes");
+  if constexpr (std::is_same_v<T, TileMap>) check_in_dram(chip, value);
   if constexpr (std::is_pointer_v<T>) {
     return bytes_for_core(chip, value == nullptr ? 0 : chip.dram_address(value));
   } else {
