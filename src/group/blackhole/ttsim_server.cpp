@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <sys/syscall.h>
 
+#include <algorithm>
 #include <csignal>
 #include <cstdio>
 #include <vector>
@@ -31,10 +32,22 @@ bool move_all(std::span<Byte> bytes, Move move) {
   _exit(1);
 }
 
+/// The parent's end of the socket is among them; if it stayed open, this process would never end.
+void close_from(int first) {
+#ifdef SYS_close_range  // Since Linux 5.9, unless a container forbids it.
+  if (syscall(SYS_close_range, first, ~0U, 0) == 0) return;
+#endif
+  const long end = std::min(sysconf(_SC_OPEN_MAX), 1L << 20);
+  for (int file = first; file < end; ++file) close(file);
+}
+
 /// Lets go of the parent's handlers, unwritten output and files. Returns the socket's new number.
 int leave_parent(int socket, int log) {
-  for (int signal = 1; signal < NSIG; ++signal) std::signal(signal, SIG_DFL);
-  std::signal(SIGINT, SIG_IGN);  // The parent decides what an interrupt means.
+  // What is sent to the whole job must not end the chip of a parent that lives on. A fault or an
+  // abort ends a process even if it ignores them.
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (std::signal(signal, SIG_IGN) == SIG_DFL && signal != SIGINT) std::signal(signal, SIG_DFL);
+  }
   __fpurge(stdout);
   __fpurge(stderr);
   constexpr int first_free = STDERR_FILENO + 1;
@@ -42,7 +55,7 @@ int leave_parent(int socket, int log) {
   dup2(log, STDOUT_FILENO);
   dup2(log, STDERR_FILENO);
   dup2(socket, first_free);
-  syscall(SYS_close_range, first_free + 1, ~0U, 0);
+  close_from(first_free + 1);
   return first_free;
 }
 

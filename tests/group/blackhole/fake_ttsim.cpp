@@ -1,4 +1,6 @@
 // A stand-in for the simulator's library: a little memory, and a violation as soon as time passes.
+// A byte written just past the memory is a signal for it to get.
+#include <csignal>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -22,6 +24,7 @@ void libttsim_pci_mem_rd_bytes(std::uint64_t address, void* bytes, std::uint32_t
 
 void libttsim_pci_mem_wr_bytes(std::uint64_t address, const void* bytes, std::uint32_t size) {
   if (address + size <= sizeof memory) std::memcpy(memory + address, bytes, size);
+  if (address == sizeof memory) std::raise(*static_cast<const char*>(bytes));
 }
 
 void libttsim_clock(std::uint32_t cycles) {

@@ -1,12 +1,18 @@
 // The two links, against stand-ins for the simulator's library and for the card's driver.
 #pragma once
 
+#include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdarg>
 #include <optional>
+#include <thread>
 
 #include "group/blackhole/fake_chip_test.hpp"
 
@@ -29,6 +35,51 @@ TEST(SimulatorLink, OutlivesASimulatorThatExitsAndRepeatsItsLastWords) {
                       [&] { link->pass_time(group::Seconds{2e-3}); });
   expect_device_error("stopped: ERROR: 2000 cycles", [&] { link->load({1, 2}, 8); });
 }
+
+TEST(SimulatorLink, SurvivesTheSignalsThatItsParentSurvives) {
+  const auto on_hangup = std::signal(SIGHUP, SIG_IGN);  // As under nohup.
+  const auto on_warning = std::signal(SIGUSR1, [](int /*signal*/) { _exit(1); });
+  const std::unique_ptr<group::Link> link = group::open_simulator(FAKE_TTSIM);
+  std::signal(SIGHUP, on_hangup);
+  std::signal(SIGUSR1, on_warning);
+  const auto send = [&](char signal) {
+    link->store({1, 2}, 64, signal);
+    link->load({1, 2}, 0);
+  };
+  for (const char signal : {SIGHUP, SIGUSR1, SIGINT}) EXPECT_NO_THROW(send(signal));
+  expect_device_error("it got signal 15", [&] { send(SIGTERM); });
+}
+
+#ifdef SYS_close_range
+/// For the calling thread and its children, as on a kernel that lacks the call.
+bool take_close_range_away() {
+  sock_filter rules[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+                         BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_close_range, 0, 1),
+                         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | ENOSYS),
+                         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
+  const sock_fprog filter{std::size(rules), rules};
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+TEST(SimulatorLink, KeepsNoneOfItsParentsFilesOpenOnOldKernelsEither) {
+  const auto expect_none_open = [] {
+    int ends[2] = {};
+    ASSERT_EQ(pipe2(ends, O_NONBLOCK), 0);
+    const int writer = fcntl(ends[1], F_DUPFD, 100);
+    close(ends[1]);
+    const std::unique_ptr<group::Link> link = group::open_simulator(FAKE_TTSIM);
+    close(writer);
+    char byte = 0;
+    EXPECT_EQ(read(ends[0], &byte, 1), 0) << "the pipe still has a writer";
+    close(ends[0]);
+  };
+  expect_none_open();
+  std::thread([&] {
+    if (take_close_range_away()) expect_none_open();
+  }).join();
+}
+#endif
 
 /// A file in memory, whose ioctls this program answers. The offsets are those of tt-kmd's ioctl.h.
 struct FakeCard {
