@@ -31,7 +31,7 @@ class SimulatorLink final : public Link {
     check(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends));
     socket_.reset(ends[0]);
     Descriptor childs_end(ends[1]);
-    const timeval patience{.tv_sec = 120, .tv_usec = 0};
+    const timeval patience{.tv_sec = ttsim::patience.count(), .tv_usec = 0};
     for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
       check(setsockopt(socket_.get(), SOL_SOCKET, option, &patience, sizeof patience));
     }

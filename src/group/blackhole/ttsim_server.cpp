@@ -18,9 +18,11 @@ namespace {
 
 template <class Byte, class Move>
 bool move_all(std::span<Byte> bytes, Move move) {
+  // The socket's own limit starts anew after each signal.
+  const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!bytes.empty()) {
     const ssize_t moved = move(bytes.data(), bytes.size());
-    if (moved < 0 && errno == EINTR) continue;
+    if (moved < 0 && errno == EINTR && std::chrono::steady_clock::now() < deadline) continue;
     if (moved <= 0) return false;
     bytes = bytes.subspan(moved);
   }

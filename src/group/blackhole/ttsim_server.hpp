@@ -1,11 +1,15 @@
 // The child process that holds the simulator, and the messages by which it is driven.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 
 namespace lockstep::group::detail::ttsim {
+
+/// How long the parent waits for an answer.
+inline constexpr std::chrono::seconds patience{120};
 
 /// A write's bytes follow it. Only a read and `clock` are answered, the latter with one byte.
 struct Request {

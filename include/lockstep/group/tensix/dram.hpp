@@ -20,7 +20,7 @@ template <class Move>
 void for_each_piece(std::uint32_t address, std::uint32_t local, std::uint32_t bytes,
                     std::uint32_t alignment, const detail::Call& call, Move move) {
   detail::expect(address >= begin && address <= end && bytes <= end - address, call,
-                 "the address must be in a DramArray", address);
+                 "the address must be in DRAM", address);
   while (bytes > 0) {
     const Piece piece = first_piece(address, bytes, job().banks);
     const bool congruent = (address - local) % alignment == 0;
