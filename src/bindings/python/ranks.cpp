@@ -3,6 +3,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string_view.h>
 
+#include <lockstep/agreement.hpp>
 #include <lockstep/job.hpp>
 
 #include "bindings/python/bindings.hpp"
@@ -29,6 +30,11 @@ void connect(Communicator* ranks, std::optional<int> handle, std::string_view tr
   check_options(options);
   const ReleasedGil released;
   new (ranks) Communicator(handle ? Communicator::from_fortran(*handle, options) : Communicator{});
+}
+
+void check_same_options(const Communicator& ranks, std::string_view transport, double timeout) {
+  const ReleasedGil released;
+  check_same(ranks, {{"the transport", std::string(transport)}, {"the timeout", timeout}});
 }
 
 }  // namespace
@@ -69,6 +75,7 @@ void bind_ranks(nb::module_& module) {
       .def_prop_ro("rank", &Communicator::rank, "This process's number, from 0.")
       .def_prop_ro("size", &Communicator::size, "The number of ranks.");
   module.def("check_joined", job::check_joined, "world_size"_a);
+  module.def("check_same_options", check_same_options, "ranks"_a, "transport"_a, "timeout"_a);
   module.def(
       "together",
       [](const Communicator& ranks, const nb::callable& work) {

@@ -139,6 +139,41 @@ def test_different_problems_are_refused_on_all(spaces):
     assert lockstep.solve(shared).converged
 
 
+def test_options_of_the_communicator_on_one_rank_are_refused_on_all(spaces):
+    if WORLD.size == 1:
+        pytest.skip("needs 2 ranks")
+    _, shared, _ = spaces
+    comm = WORLD.Dup()
+    expected = lockstep.solve(MESH, order=2).digest
+    # The second time, the ranks have a communicator for each choice.
+    for name, value in 2 * (("transport", "two-sided"), ("timeout", 60)):
+        own = {name: value} if IS_LAST else {}
+        with pytest.raises(lockstep.InputError, match=f"must agree on the {name}, .*{value}"):
+            lockstep.solve(MESH, order=2, comm=comm, **own)
+        with pytest.raises(lockstep.InputError, match=f"must agree on the {name}, .*{value}"):
+            lockstep.Flow(CHANNEL, comm=comm, set=own)
+        with pytest.raises(lockstep.InputError, match=f"{name} cannot be changed"):
+            lockstep.solve(shared, **own)
+        with pytest.raises(lockstep.InputError, match="has its own transport and timeout"):
+            lockstep.solve(MESH, comm=shared.comm, **own)
+        assert lockstep.solve(MESH, order=2, comm=comm, **{name: value}).digest == expected
+    default = "auto" if IS_LAST else None
+    assert lockstep.solve(MESH, order=2, comm=comm, transport=default).digest == expected
+
+
+def test_a_timeout_ends_the_wait_for_a_rank_that_does_not_come(monkeypatch):
+    if WORLD.size == 1:
+        pytest.skip("needs 2 ranks")
+    monkeypatch.setattr(lockstep._ranks, "_LEAST_PATIENCE", 0)
+    comm = WORLD.Dup()
+    if not IS_LAST:
+        with pytest.raises(lockstep.PeerError, match=r"did not come to the call within 0\.05 s"):
+            lockstep.solve(MESH, comm=comm, timeout=0.05)
+    WORLD.Barrier()
+    if IS_LAST:
+        comm.Ibarrier()  # Lets the others' barrier end before MPI does.
+
+
 def test_ranks_must_write_the_same_fields(spaces, tmp_path):
     if WORLD.size == 1:
         pytest.skip("needs 2 ranks")

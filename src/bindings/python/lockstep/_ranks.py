@@ -3,10 +3,11 @@
 import functools
 import math
 import sys
+import time
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from . import _arguments, _core
-from ._errors import InputError
+from ._errors import InputError, PeerError
 
 if TYPE_CHECKING:
     from mpi4py.MPI import Comm as MpiComm
@@ -14,6 +15,9 @@ else:
     MpiComm = Any
 
 Transport: TypeAlias = Literal["auto", "mpi", "nvshmem", "two-sided"]
+
+# In seconds, as in making a communicator: processes take their time to start.
+_LEAST_PATIENCE = 10.0
 
 
 class Communicator(_core.Communicator):
@@ -60,23 +64,52 @@ def _attribute_key() -> int:
     return int(sys.modules["mpi4py.MPI"].Comm.Create_keyval())
 
 
-def ranks_of(comm: Comm, **options: Any) -> Communicator:
-    """Lockstep's duplicates last until MPI ends, so each communicator remembers its own."""
+def size_of(comm: Communicator | MpiComm) -> int:
+    return comm.size if isinstance(comm, Communicator) else int(_checked(comm).Get_size())
+
+
+def ranks_of(comm: Comm, transport: Any = "auto", timeout: float = math.inf) -> Communicator:
+    """Lockstep's duplicates last until MPI ends, so each communicator remembers its own.
+
+    The ranks must give the same options, or they would wait for each other on different duplicates.
+    """
     if isinstance(comm, Communicator):
         return comm
     if comm is None:
-        return Communicator(**options)
+        return Communicator(transport=transport, timeout=timeout)
     known = _checked(comm).Get_attr(_attribute_key())
     if known is None:
         known = {}
         comm.Set_attr(_attribute_key(), known)
-    key = tuple(sorted(options.items()))
-    if key not in known:
-        known[key] = Communicator(comm, **options)
-    ranks: Communicator = known[key]
+    if (transport, timeout) not in known:
+        known[transport, timeout] = Communicator(comm, transport=transport, timeout=timeout)
+    ranks: Communicator = known[transport, timeout]
     return ranks
 
 
 def ranks_with(comm: Comm, transport: str | None, timeout: float | None) -> Communicator:
-    options = {"transport": transport, "timeout": timeout}
-    return ranks_of(comm, **{key: value for key, value in options.items() if value is not None})
+    """Compares the options on the duplicate that has none, which all ranks are sure to choose."""
+    if isinstance(comm, Communicator):
+        return comm
+    options = ("auto" if transport is None else transport, math.inf if timeout is None else timeout)
+    _core.check_same_options(ranks_of(comm), *options)
+    return ranks_of(comm, *options)
+
+
+def meet(comm: Comm, timeout: Any) -> Communicator:
+    """`ranks_of(comm)`. As that has no timeout, a barrier holds late ranks to the caller's."""
+    if comm is None or isinstance(comm, Communicator) or size_of(comm) == 1:
+        return ranks_of(comm)
+    barrier = comm.Ibarrier()
+    if _arguments.is_number(timeout) and 0 < timeout < math.inf:
+        patience = max(timeout, _LEAST_PATIENCE)
+        deadline = time.monotonic() + patience
+        while not barrier.Test():
+            if time.monotonic() > deadline:
+                raise PeerError(f"a rank did not come to the call within {patience:g} s")
+            time.sleep(1e-4)
+    # Without a timeout, wait where the end of another rank is noticed.
+    ranks = ranks_of(comm)
+    _core.together(ranks, lambda: None)
+    barrier.Wait()
+    return ranks

@@ -11,7 +11,7 @@ from ._core import Progress
 from ._data import Datum, sample
 from ._errors import ConvergenceWarning, InputError, LockstepWarning, warn
 from ._mesh import Links, Map, Mesh, native_mesh, warn_of_new_notes
-from ._ranks import Comm, Communicator, Transport, ranks_of, ranks_with
+from ._ranks import Comm, Communicator, Transport, meet, ranks_with, size_of
 from ._request import Request
 from ._result import Result
 from ._space import Partition, Space
@@ -119,19 +119,19 @@ def solve(
     def read_request() -> Request:
         if progress is not None and not callable(progress):
             raise _arguments.wrong_type("progress", "a function", progress)
-        return _request_for(mesh, case, keywords)
+        request = _request_for(mesh, case, keywords)
+        if isinstance(mesh, Space):
+            _check_fits(mesh, comm, keywords)
+            mesh._changes.join(request, Space, may_add=False)
+            request.order, request.geometry = mesh.order, None
+        elif isinstance(comm, Communicator) and (transport is not None or timeout is not None):
+            raise InputError("a lockstep.Communicator has its own transport and timeout")
+        return request
 
     # The ranks meet first, or one that cannot read its request would leave the others waiting.
-    met = mesh.comm if isinstance(mesh, Space) else ranks_with(comm, transport, timeout)
+    met = mesh.comm if isinstance(mesh, Space) else meet(comm, timeout)
     request = _core.together(met, read_request)
-
-    if isinstance(mesh, Space):
-        _check_fits(mesh, comm, keywords)
-        _core.together(met, lambda: mesh._changes.join(request, Space, may_add=False))
-        request.order, request.geometry, comm = mesh.order, None, mesh.comm
-    elif isinstance(comm, Communicator) and (transport is not None or timeout is not None):
-        raise InputError("a lockstep.Communicator has its own transport and timeout")
-    ranks = ranks_with(comm, request.transport, request.timeout)
+    ranks = met if isinstance(mesh, Space) else ranks_with(comm, request.transport, request.timeout)
 
     if isinstance(mesh, Mesh):
         _core.together(ranks, lambda: mesh._changes.lend_parameters(request))
@@ -174,7 +174,7 @@ def _check_fits(space: Space, comm: Comm, keywords: Mapping[str, Any]) -> None:
     keywords = {key: replaced.get(key) if v is None else v for key, v in keywords.items()}
     if keywords["order"] not in (None, space.order):
         raise InputError(f"order is {keywords['order']}, but the space has order {space.order}")
-    if comm is not None and ranks_of(comm).size != space.comm.size:
+    if comm is not None and size_of(comm) != space.comm.size:
         raise InputError("comm has other ranks than the space; give it to Space instead")
     for name in ("geometry", "partition", "transport", "timeout"):
         if keywords[name] is not None:
