@@ -17,7 +17,7 @@ set(in_every_call array.cpp array_functions.cpp axes.cpp call.cpp cupy_arrays.cp
 nanobind_add_module(lockstep-python STABLE_ABI NB_DOMAIN lockstep NB_SUPPRESS_WARNINGS NOMINSIZE
   ${in_every_call}
   case.cpp data.cpp files.cpp flow.cpp gather_scatter.cpp matmul.cpp module.cpp monitors.cpp
-  operators.cpp ranks.cpp raw_operators.cpp request.cpp scatter.cpp solve.cpp solver.cpp space.cpp
+  operators.cpp ranks.cpp raw_operators.cpp request.cpp run.cpp scatter.cpp solve.cpp solver.cpp space.cpp
   ../../formula/own_side.cpp)
 lockstep_configure_target(lockstep-python)
 target_link_libraries(lockstep-python PRIVATE

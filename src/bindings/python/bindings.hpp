@@ -19,5 +19,6 @@ void bind_solver(nb::module_& module);
 void bind_monitors(nb::module_& module);
 void bind_solve(nb::module_& module);
 void bind_flow(nb::module_& module);
+void bind_run(nb::module_& module);
 
 }  // namespace lockstep::python

@@ -1,4 +1,4 @@
-// lockstep.Flow and lockstep.run.
+// lockstep.Flow.
 #include <utility>
 
 #include <nanobind/stl/string.h>
@@ -11,23 +11,11 @@
 #include "bindings/python/ranks.hpp"
 #include "bindings/python/request.hpp"
 #include "bindings/python/turns.hpp"
-#include "request/case_lines.hpp"
-#include "request/run/run_job.hpp"
+#include "request/run/flow_case.hpp"
 #include "request/same_request.hpp"
 
 namespace lockstep::python {
 namespace {
-
-void check_signals() {
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
-}
-
-template <class Work>
-auto with_case_lines(const cli::RunRequest& request, const Work& work) try {
-  return work();
-} catch (const InputError& error) {
-  throw InputError(cli::with_case_line(request, error.what()));
-}
 
 /// The case is checked before `make_space` reads its mesh.
 Flow make_flow(const cli::RunRequest& request, const Communicator& ranks, nb::handle make_space) {
@@ -114,44 +102,6 @@ class BoundFlow {
   Turns turns_;
 };
 
-/// Returns the report and the notes. Ctrl-C, or an error in `progress`, first brings a checkpoint.
-nb::tuple run(nb::handle given, const Communicator& ranks, nb::handle make_space,
-              nb::handle progress) {
-  check_mpi_is_running(ranks);
-  const cli::RunRequest request = run_request_of(given);
-  std::optional<cli::RunJob> job;
-  without_gil([&] { job.emplace(request, ranks); });
-  const auto space = nb::cast<Space>(make_space());
-  std::vector<std::string> notes;
-  Objection objection;
-  const cli::Report report = objection.guard([&] {
-    ReleasedGil gil;
-    bool has_objected = false;
-    const auto attend = [&](const auto& work) {
-      if (std::exchange(has_objected, true)) return;
-      gil.with_gil([&] {
-        objection.listen_to([&] {
-          work();
-          has_objected = false;
-        });
-      });
-    };
-    const cli::RunHooks hooks{[&] {
-                                attend(check_signals);
-                                return has_objected;
-                              },
-                              [&](const cli::RunProgress& now) {
-                                if (!progress.is_none())
-                                  attend([&] { progress(FlowStep(now.step)); });
-                              },
-                              [&](const std::string& note) { notes.push_back(note); }};
-    cli::Report done = with_case_lines(request, [&] { return job->run(space, hooks); });
-    objection.share(ranks);
-    return done;
-  });
-  return nb::make_tuple(report_to_python(report), to_python(notes));
-}
-
 nb::dict columns_to_python(std::vector<CsvColumn> columns) {
   nb::dict found;
   for (CsvColumn& column : columns) {
@@ -227,7 +177,6 @@ void bind_flow(nb::module_& module) {
           },
           "path"_a);
   bind_readings(bound);
-  module.def("run", run, "request"_a, "ranks"_a, "make_space"_a, "progress"_a.none());
 }
 
 }  // namespace lockstep::python

@@ -47,6 +47,11 @@ auto without_gil(const Work& work) {
 /// Takes over what a function of Python's C API returned, or throws its error.
 nb::object checked(PyObject* result);
 
+/// Throws what the handler of a pending signal raises, as KeyboardInterrupt for Ctrl-C.
+inline void check_signals() {
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 inline bool is_true(nb::handle boolean) { return boolean.ptr() == Py_True; }
 
 /// The pointer that an attribute holds as an integer.

@@ -83,4 +83,5 @@ NB_MODULE(_core, module) {
   bind_monitors(module);
   bind_solve(module);
   bind_flow(module);
+  bind_run(module);
 }

@@ -59,7 +59,7 @@ void together(const Communicator& ranks, const Work& work) {
   Objection objection;
   objection.listen_to([&] {
     work();
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    check_signals();
   });
   objection.guard([&] { without_gil([&] { objection.share(ranks); }); });
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bindings/python/interpreter.hpp"
+#include "request/case_lines.hpp"
 #include "request/inputs.hpp"
 #include "request/report.hpp"
 #include "request/run/run_request.hpp"
@@ -12,6 +13,14 @@ namespace lockstep::python {
 cli::SolveRequest request_of(nb::handle given);
 /// From a lockstep._flow_request.FlowRequest.
 cli::RunRequest run_request_of(nb::handle given);
+
+/// Runs `work`. An InputError about a value of the case file gains its line.
+template <class Request, class Work>
+auto with_case_lines(const Request& request, const Work& work) try {
+  return work();
+} catch (const InputError& error) {
+  throw InputError(cli::with_case_line(request, error.what()));
+}
 
 /// The same files after a change of the working directory.
 cli::Inputs with_absolute_paths(cli::Inputs inputs);

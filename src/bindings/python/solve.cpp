@@ -2,13 +2,11 @@
 // all, so that Ctrl-C stops every rank at the same step.
 #include "bindings/python/bindings.hpp"
 #include "bindings/python/data.hpp"
-#include "bindings/python/element_values.hpp"
 #include "bindings/python/host_arrays.hpp"
 #include "bindings/python/monitors.hpp"
 #include "bindings/python/request.hpp"
 #include "bindings/python/watcher.hpp"
 #include "elliptic/solution_file.hpp"
-#include "request/case_lines.hpp"
 #include "request/solve_job.hpp"
 
 namespace lockstep::python {
@@ -64,12 +62,19 @@ cli::Outcome run_solve(nb::handle given, const cli::Inputs* earlier, const Commu
                        nb::handle steps, nb::handle progress) {
   check_mpi_is_running(ranks);
   const cli::SolveRequest request = request_of(given);
-  try {
-    return run_steps(request, earlier != nullptr ? *earlier : cli::Inputs{}, ranks, steps,
-                     progress);
-  } catch (const InputError& error) {
-    throw InputError(cli::with_case_line(request, error.what()));
+  const cli::Inputs inputs = earlier != nullptr ? *earlier : cli::Inputs{};
+  return with_case_lines(request,
+                         [&] { return run_steps(request, inputs, ranks, steps, progress); });
+}
+
+/// A node vector as an element-local array.
+std::vector<double> element_values(const Space& space, std::span<const double> nodes) {
+  const std::int64_t points = space.points_per_element();
+  std::vector<double> values(space.element_count() * points);
+  for (std::int64_t element = 0; element < space.element_count(); ++element) {
+    space.gather(nodes, element, std::span(values).subspan(element * points, points));
   }
+  return values;
 }
 
 /// Returns why the solution went under another name, if it did, and then notes.

@@ -22,7 +22,7 @@ class Turns {
     if (!mutex_.try_lock()) {
       constexpr std::chrono::milliseconds patience{50};
       while (!without_gil([&] { return mutex_.try_lock_for(patience); })) {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
+        check_signals();
       }
     }
     user_ = std::this_thread::get_id();

@@ -38,7 +38,7 @@ class Watcher {
   static constexpr std::chrono::milliseconds interval{50};
 
   void look(const Progress& progress) const {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    check_signals();
     if (!callback_.is_none()) callback_(nb::cast(progress, nb::rv_policy::copy));
   }
 
