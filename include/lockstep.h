@@ -467,22 +467,6 @@ lockstep_status lockstep_operators_create(lockstep_operators** operators,
 void lockstep_operators_destroy(lockstep_operators* operators);
 lockstep_status lockstep_operators_set_stream(lockstep_operators* operators, void* stream);
 
-lockstep_status lockstep_cdtp(const lockstep_operators* operators, double* out, const double* x,
-                              int64_t count, int axis);
-lockstep_status lockstep_weak_divergence(const lockstep_operators* operators, double* out,
-                                         const double* vx, const double* vy, const double* vz,
-                                         int64_t count);
-lockstep_status lockstep_weak_gradient(const lockstep_operators* operators, double* ux, double* uy,
-                                       double* uz, const double* u, int64_t count);
-lockstep_status lockstep_derivative(const lockstep_operators* operators, double* out,
-                                    const double* u, int64_t count, int axis);
-lockstep_status lockstep_convect(const lockstep_operators* operators, double* out, const double* u,
-                                 const double* vx, const double* vy, const double* vz,
-                                 int64_t count);
-/* The integrals of velocity . grad q against each basis function, without aliasing. */
-lockstep_status lockstep_advect(const lockstep_operators* operators, double* out, const double* q,
-                                const double* vx, const double* vy, const double* vz,
-                                int64_t count);
 lockstep_status lockstep_helmholtz(const lockstep_operators* operators, double* out,
                                    const double* u, lockstep_coefficient h1,
                                    lockstep_coefficient h2, int64_t count);
@@ -503,23 +487,6 @@ lockstep_status lockstep_raw_operators_create(lockstep_raw_operators** operators
 void lockstep_raw_operators_destroy(lockstep_raw_operators* operators);
 lockstep_status lockstep_raw_operators_set_stream(lockstep_raw_operators* operators, void* stream);
 
-lockstep_status lockstep_raw_cdtp(const lockstep_raw_operators* operators, double* out,
-                                  const double* x, const double* dr, const double* ds,
-                                  const double* dt, int64_t count);
-lockstep_status lockstep_raw_weak_divergence(const lockstep_raw_operators* operators, double* out,
-                                             const double* vx, const double* vy, const double* vz,
-                                             const double* const cofactors[9], int64_t count);
-lockstep_status lockstep_raw_weak_gradient(const lockstep_raw_operators* operators, double* ux,
-                                           double* uy, double* uz, const double* u,
-                                           const double* const cofactors[9], int64_t count);
-lockstep_status lockstep_raw_derivative(const lockstep_raw_operators* operators, double* out,
-                                        const double* u, const double* dr, const double* ds,
-                                        const double* dt, const double* inverse_jacobian,
-                                        int64_t count);
-lockstep_status lockstep_raw_convect(const lockstep_raw_operators* operators, double* out,
-                                     const double* u, const double* vx, const double* vy,
-                                     const double* vz, const double* const cofactors[9],
-                                     const double* inverse_jacobian, int64_t count);
 /* `factors` are G11, G22, G33, G12, G13 and G23. `mass` may be NULL if h2 is the number 0. */
 lockstep_status lockstep_raw_helmholtz(const lockstep_raw_operators* operators, double* out,
                                        const double* u, const double* const factors[6],
@@ -532,6 +499,10 @@ lockstep_status lockstep_raw_helmholtz_interleaved(const lockstep_raw_operators*
                                                    const double* factors, lockstep_coefficient h1,
                                                    lockstep_coefficient h2, const double* mass,
                                                    int64_t count, const int positions[6]);
+
+/* ---- All other operators of both kinds; docs/c.md shows how they are called ---- */
+
+#include <lockstep/operators.h>
 
 #ifdef __cplusplus
 }

@@ -6,6 +6,10 @@
 //
 // Below, D_a differentiates along reference axis a, W is the quadrature weight, J the Jacobian
 // determinant, and d_a is J times the derivative of a along one physical axis. Sums are over a, b.
+//
+// The build binds the operators of Operators and RawOperators to C, Fortran and Python from their
+// declarations here (src/bindings/Operators.cmake). So their parameters' names are public, and the
+// first line of each one's comment is its help.
 #pragma once
 
 #include <array>
@@ -51,22 +55,26 @@ class Operators {
   Operators on(Stream stream) const;
   const Execution& execution() const { return execution_; }
 
-  /// The sum of D_a^T (W d_a x).
+  /// The integrals of x against each basis function's derivative along the x, y or z axis.
+  /// That is the sum of D_a^T (W d_a x).
   void cdtp(Field out, ConstField x, Axis axis) const;
-  /// The sum of cdtp over the components, in one pass.
+  /// The sum of cdtp over a vector's three components, in one pass.
   void weak_divergence(Field out, const ConstVectorField& vector) const;
-  /// W times the sum of d_a D_a u, for each physical axis. cdtp is its transpose.
+  /// The three components of the gradient, times the mass. cdtp is its transpose.
+  /// Each is W times the sum of d_a D_a u.
   void weak_gradient(const VectorField& out, ConstField u) const;
-  /// The derivative of u along a physical axis.
+  /// The derivative of u along the x, y or z axis.
   void derivative(Field out, ConstField u, Axis axis) const;
-  /// Along x, y and z, in one pass.
+  /// The derivatives along x, y and z, in one pass.
   void gradient(const VectorField& out, ConstField u) const;
+  /// The three components of the curl.
   void curl(const VectorField& out, const ConstVectorField& vector) const;
 
   /// velocity . grad u, with no mass matrix.
   void convect(Field out, ConstField u, const ConstVectorField& velocity) const;
-  /// The integrals of velocity . grad q against each basis function, on 3/2 as many Gauss points a
-  /// side. The first call puts the geometry of curved elements at those points, and waits for that.
+  /// The integrals of velocity . grad q against each basis function, without aliasing.
+  /// It takes 3/2 as many Gauss points a side. The first call puts the geometry of curved elements
+  /// at those points, and waits for that.
   void advect(Field out, ConstField q, const ConstVectorField& velocity) const;
 
   /// The sum of D_a^T (h1 G_ab D_b u), plus h2 W J u, where G_ab = W (d_a . d_b) / J.
@@ -160,12 +168,17 @@ class RawOperators {
   RawOperators on(Stream stream) const;
   const Execution& execution() const { return execution_; }
 
+  /// As on a space, with the three cofactors of one axis, such as drdx, dsdx and dtdx.
   void cdtp(Field out, ConstField x, const Cofactors& cofactors) const;
+  /// As on a space, with three cofactors for each of x, y and z.
   void weak_divergence(Field out, const ConstVectorField& vector,
                        const AllCofactors& cofactors) const;
+  /// As on a space, with three cofactors for each of x, y and z.
   void weak_gradient(const VectorField& out, ConstField u, const AllCofactors& cofactors) const;
+  /// As on a space, with the three cofactors of one axis.
   void derivative(Field out, ConstField u, const Cofactors& cofactors,
                   ConstField inverse_jacobian) const;
+  /// As on a space, with three cofactors for each of x, y and z.
   void convect(Field out, ConstField u, const ConstVectorField& velocity,
                const AllCofactors& cofactors, ConstField inverse_jacobian) const;
   /// With no h2 term.

@@ -1,3 +1,7 @@
+include(Operators.cmake)
+set(generated_headers ${PROJECT_BINARY_DIR}/include)
+set(c_operators_header ${generated_headers}/lockstep/operators.h)
+
 add_subdirectory(c)
 if(LOCKSTEP_HAS_FORTRAN)
   add_subdirectory(fortran)

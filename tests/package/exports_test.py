@@ -30,17 +30,19 @@ def path_of(symbol):
     return re.sub(r"<.*>|\[abi:\w+\]|~|=", "", name.split("(")[0]).split("::")
 
 
-def is_public(symbol):
+def is_public(symbol, words=PUBLIC_WORDS):
     path = path_of(symbol)
     ours = path[0] == "lockstep" or path[0].startswith("lockstep_")
-    return ours and PUBLIC_WORDS.issuperset(path) and PRIVATE_TYPES.isdisjoint(path)
+    return ours and words.issuperset(path) and PRIVATE_TYPES.isdisjoint(path)
 
 
 def test_nothing_else_is_exported(build):
+    generated = code_of([build.folder / "include/lockstep/operators.h"])
+    words = PUBLIC_WORDS | set(re.findall(r"\w+", generated))
     for name in ("liblockstep.so", "liblockstep-coop.so"):
         exported = symbols(build.folder / name)
         assert len(exported) > 50
-        assert {symbol for symbol in exported if not is_public(symbol)} == set()
+        assert {symbol for symbol in exported if not is_public(symbol, words)} == set()
 
 
 def test_every_public_function_is_exported(build):

@@ -57,7 +57,7 @@ def test_it_carries_its_libraries_and_their_licences(package):
 
 def test_it_is_typed(package):
     assert (package / "py.typed").exists()
-    assert (package / "_core.pyi").exists()
+    assert "def cdtp(" in (package / "_core.pyi").read_text()
 
 
 def test_its_module_serves_the_pythons_that_its_name_promises(package):

@@ -33,54 +33,8 @@ lockstep_status lockstep_operators_set_stream(lockstep_operators* operators, voi
   return guard(__func__, [&] { *operators = {self(operators).on(static_cast<Stream>(stream))}; });
 }
 
-lockstep_status lockstep_cdtp(const lockstep_operators* operators, double* out, const double* x,
-                              int64_t count, int axis) {
-  return guard(__func__, [&] {
-    self(operators).cdtp(array_of("out", out, count), array_of("x", x, count), axis_of(axis));
-  });
-}
-
-lockstep_status lockstep_weak_divergence(const lockstep_operators* operators, double* out,
-                                         const double* vx, const double* vy, const double* vz,
-                                         int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).weak_divergence(array_of("out", out, count),
-                                    arrays_of("vx, vy or vz", vx, vy, vz, count));
-  });
-}
-
-lockstep_status lockstep_weak_gradient(const lockstep_operators* operators, double* ux, double* uy,
-                                       double* uz, const double* u, int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).weak_gradient(arrays_of("ux, uy or uz", ux, uy, uz, count),
-                                  array_of("u", u, count));
-  });
-}
-
-lockstep_status lockstep_derivative(const lockstep_operators* operators, double* out,
-                                    const double* u, int64_t count, int axis) {
-  return guard(__func__, [&] {
-    self(operators).derivative(array_of("out", out, count), array_of("u", u, count), axis_of(axis));
-  });
-}
-
-lockstep_status lockstep_convect(const lockstep_operators* operators, double* out, const double* u,
-                                 const double* vx, const double* vy, const double* vz,
-                                 int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).convect(array_of("out", out, count), array_of("u", u, count),
-                            arrays_of("vx, vy or vz", vx, vy, vz, count));
-  });
-}
-
-lockstep_status lockstep_advect(const lockstep_operators* operators, double* out, const double* q,
-                                const double* vx, const double* vy, const double* vz,
-                                int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).advect(array_of("out", out, count), array_of("q", q, count),
-                           arrays_of("vx, vy or vz", vx, vy, vz, count));
-  });
-}
+// All operators but helmholtz, from Operators.cmake.
+#include "bindings/c/Operators.inc"
 
 lockstep_status lockstep_helmholtz(const lockstep_operators* operators, double* out,
                                    const double* u, lockstep_coefficient h1,

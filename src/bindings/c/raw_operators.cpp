@@ -62,56 +62,8 @@ lockstep_status lockstep_raw_operators_set_stream(lockstep_raw_operators* operat
   return guard(__func__, [&] { *operators = {self(operators).on(static_cast<Stream>(stream))}; });
 }
 
-lockstep_status lockstep_raw_cdtp(const lockstep_raw_operators* operators, double* out,
-                                  const double* x, const double* dr, const double* ds,
-                                  const double* dt, int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).cdtp(array_of("out", out, count), array_of("x", x, count),
-                         arrays_of("dr, ds or dt", dr, ds, dt, count));
-  });
-}
-
-lockstep_status lockstep_raw_weak_divergence(const lockstep_raw_operators* operators, double* out,
-                                             const double* vx, const double* vy, const double* vz,
-                                             const double* const cofactors[9], int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).weak_divergence(array_of("out", out, count),
-                                    arrays_of("vx, vy or vz", vx, vy, vz, count),
-                                    all_cofactors_of(cofactors, count));
-  });
-}
-
-lockstep_status lockstep_raw_weak_gradient(const lockstep_raw_operators* operators, double* ux,
-                                           double* uy, double* uz, const double* u,
-                                           const double* const cofactors[9], int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).weak_gradient(arrays_of("ux, uy or uz", ux, uy, uz, count),
-                                  array_of("u", u, count), all_cofactors_of(cofactors, count));
-  });
-}
-
-lockstep_status lockstep_raw_derivative(const lockstep_raw_operators* operators, double* out,
-                                        const double* u, const double* dr, const double* ds,
-                                        const double* dt, const double* inverse_jacobian,
-                                        int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).derivative(array_of("out", out, count), array_of("u", u, count),
-                               arrays_of("dr, ds or dt", dr, ds, dt, count),
-                               array_of("inverse_jacobian", inverse_jacobian, count));
-  });
-}
-
-lockstep_status lockstep_raw_convect(const lockstep_raw_operators* operators, double* out,
-                                     const double* u, const double* vx, const double* vy,
-                                     const double* vz, const double* const cofactors[9],
-                                     const double* inverse_jacobian, int64_t count) {
-  return guard(__func__, [&] {
-    self(operators).convect(array_of("out", out, count), array_of("u", u, count),
-                            arrays_of("vx, vy or vz", vx, vy, vz, count),
-                            all_cofactors_of(cofactors, count),
-                            array_of("inverse_jacobian", inverse_jacobian, count));
-  });
-}
+// All operators but helmholtz, from Operators.cmake.
+#include "bindings/c/RawOperators.inc"
 
 lockstep_status lockstep_raw_helmholtz(const lockstep_raw_operators* operators, double* out,
                                        const double* u, const double* const factors[6],

@@ -1,5 +1,6 @@
 include(Forms.cmake)
 include(Header.cmake)
+include(Operators.cmake)
 set(host flat local)
 set(doubles ${host} pointer)
 set(floats float_flat float_local)
@@ -12,9 +13,9 @@ repeat_for_forms(solver_init ${with_coefficients})
 repeat_for_forms(gather_scatter_init ${host})
 repeat_for_forms(gather_scatter ${doubles} ${floats})
 repeat_for_forms(sums ${doubles} ${floats} float_pointer)
-repeat_for_forms(operators ${doubles})
+write_fortran_operators(Operators "" ${doubles})
 repeat_for_forms(helmholtz ${with_coefficients})
-repeat_for_forms(raw_operators ${doubles})
+write_fortran_operators(RawOperators raw_ ${doubles})
 repeat_for_forms(raw_helmholtz ${with_coefficients})
 
 # In an order in which they compile.

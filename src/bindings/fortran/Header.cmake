@@ -4,6 +4,8 @@
 set(header ${PROJECT_SOURCE_DIR}/include/lockstep.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
 file(READ ${header} declarations)
+file(READ ${c_operators_header} operators)
+string(APPEND declarations "${operators}")
 string(REGEX REPLACE "/\\*([^*]|\\*+[^*/])*\\*+/" "" declarations "${declarations}")
 string(REGEX REPLACE "[ \n]+" " " declarations "${declarations}")
 

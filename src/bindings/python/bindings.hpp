@@ -13,7 +13,6 @@ void bind_case(nb::module_& module);
 void bind_space(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_operators(nb::module_& module);
-void bind_raw_operators(nb::module_& module);
 void bind_gather_scatter(nb::module_& module);
 void bind_solver(nb::module_& module);
 void bind_monitors(nb::module_& module);

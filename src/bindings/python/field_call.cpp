@@ -39,6 +39,22 @@ ConstField FieldCall::interleaved(std::string_view name, nb::handle object, int 
   return to_read(array, array.is_row_major()).values<const double>();
 }
 
+AllCofactors FieldCall::all_cofactors(std::string_view name, nb::handle sequence) {
+  const Few<nb::object> axes = parts(name, sequence, 3);
+  return {fields(name, axes[0]), fields(name, axes[1]), fields(name, axes[2])};
+}
+
+Axis FieldCall::axis(std::string_view name, nb::handle object) {
+  if (nb::isinstance<nb::str>(object)) {
+    const std::string_view letter = nb::borrow<nb::str>(object).c_str();
+    if (letter == "x") return Axis::x;
+    if (letter == "y") return Axis::y;
+    if (letter == "z") return Axis::z;
+  }
+  throw InputError(
+      fmt::format("{} must be 'x', 'y' or 'z', not {}", name, nb::repr(object).c_str()));
+}
+
 PointwiseCoefficient FieldCall::coefficient(std::string_view name, nb::handle object) {
   nb::object value = nb::borrow(object);
   const auto is_real = [&] { return PyFloat_Check(value.ptr()) || PyLong_Check(value.ptr()); };
@@ -91,16 +107,6 @@ Field FieldCall::updated_field(std::string_view name, nb::handle object) {
   check_shape(array);
   result_ = nb::borrow(object);
   return to_update(array).values<double>();
-}
-
-Axis axis_of(nb::handle axis) {
-  if (nb::isinstance<nb::str>(axis)) {
-    const std::string_view name = nb::borrow<nb::str>(axis).c_str();
-    if (name == "x") return Axis::x;
-    if (name == "y") return Axis::y;
-    if (name == "z") return Axis::z;
-  }
-  throw InputError(fmt::format("axis must be 'x', 'y' or 'z', not {}", nb::repr(axis).c_str()));
 }
 
 }  // namespace lockstep::python

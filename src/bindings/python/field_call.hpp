@@ -33,6 +33,8 @@ class FieldCall : public Call {
     for (std::size_t part = 0; part < count; ++part) result[part] = field(name, given[part]);
     return result;
   }
+  AllCofactors all_cofactors(std::string_view name, nb::handle sequence);
+  static Axis axis(std::string_view name, nb::handle object);
   PointwiseCoefficient coefficient(std::string_view name, nb::handle object);
   Few<nb::object> parts(std::string_view name, nb::handle sequence, int count) const;
 
@@ -50,7 +52,5 @@ class FieldCall : public Call {
   const Sizes* shape_ = nullptr;
   nb::object result_;
 };
-
-Axis axis_of(nb::handle axis);
 
 }  // namespace lockstep::python

@@ -77,7 +77,6 @@ NB_MODULE(_core, module) {
   bind_space(module);
   bind_files(module);
   bind_operators(module);
-  bind_raw_operators(module);
   bind_gather_scatter(module);
   bind_solver(module);
   bind_monitors(module);

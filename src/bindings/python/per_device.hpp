@@ -9,7 +9,7 @@
 
 #include <lockstep/execution.hpp>
 
-#include "bindings/python/field_call.hpp"
+#include "bindings/python/call.hpp"
 
 namespace lockstep::python {
 
@@ -57,21 +57,6 @@ class PerDevice {
   Make make_;
   std::mutex mutex_;
   std::map<Device, Object> objects_;
-};
-
-/// For Operators and RawOperators.
-template <class Object>
-class OperatorsPerDevice : public PerDevice<Object> {
- public:
-  using PerDevice<Object>::PerDevice;
-
-  template <class Method, class... Arguments>
-  nb::object run(FieldCall& call, Method method, const Arguments&... arguments) {
-    call.run([&](ReleasedGil&) {
-      std::invoke(method, this->for_call(call).on(call.stream()), arguments...);
-    });
-    return call.result();
-  }
 };
 
 }  // namespace lockstep::python

@@ -7,6 +7,7 @@
 #include <lockstep/solver.hpp>
 
 #include "bindings/python/bindings.hpp"
+#include "bindings/python/field_call.hpp"
 #include "bindings/python/host_arrays.hpp"
 #include "bindings/python/per_device.hpp"
 #include "bindings/python/turns.hpp"

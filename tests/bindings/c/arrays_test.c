@@ -33,6 +33,8 @@ static void operators_give_the_bits_of_cpp(void) {
   expect_operator("weak_gradient", 3,
                   lockstep_weak_gradient(on, out[0], out[1], out[2], in[0], count));
   expect_operator("derivative", 1, lockstep_derivative(on, out[0], in[0], count, LOCKSTEP_AXIS_Z));
+  expect_operator("gradient", 3, lockstep_gradient(on, out[0], out[1], out[2], in[0], count));
+  expect_operator("curl", 3, lockstep_curl(on, out[0], out[1], out[2], in[0], in[1], in[2], count));
   expect_operator("convect", 1, lockstep_convect(on, out[0], in[0], in[1], in[2], in[3], count));
   expect_operator("advect", 1, lockstep_advect(on, out[0], in[0], in[1], in[2], in[3], count));
   expect_operator("helmholtz", 1,

@@ -40,6 +40,8 @@ void apply_on_space(const std::string& name, const VectorField& out) {
   if (name == "weak_divergence") return operators.weak_divergence(out[0], three(0));
   if (name == "weak_gradient") return operators.weak_gradient(out, in(0));
   if (name == "derivative") return operators.derivative(out[0], in(0), Axis::z);
+  if (name == "gradient") return operators.gradient(out, in(0));
+  if (name == "curl") return operators.curl(out, three(0));
   if (name == "convect") return operators.convect(out[0], in(0), three(1));
   if (name == "advect") return operators.advect(out[0], in(0), three(1));
   if (name == "helmholtz") return operators.helmholtz(out[0], in(0), in(1), in(2));

@@ -75,7 +75,8 @@ contains
     real(dp), save :: expected(3 * n)
 
     call oracle_operator(name // c_null_char, expected)
-    call check_bits(name, actual, expected, merge(3 * n, n, index(name, 'gradient') > 0))
+    call check_bits(name, actual, expected, &
+        merge(3 * n, n, index(name, 'gradient') > 0 .or. name == 'curl'))
   end subroutine
 
   ! Of the call that was last given `stat` and `errmsg`.
