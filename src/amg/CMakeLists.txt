@@ -3,6 +3,7 @@ target_sources(lockstep PRIVATE
   algebraic.cpp
   couplings.cpp
   distributed_matrix.cpp
+  lanczos.cpp
   sparse_matrix.cpp
   stored_matrix.cpp
   unknowns.cpp)

@@ -118,8 +118,7 @@ class Aggregation {
 
 }  // namespace
 
-Coarsening coarsen(const DistributedMatrix& matrix, int threads) {
-  const Import import(matrix.ranks, matrix.columns);
+Coarsening coarsen(const DistributedMatrix& matrix, const Import& import, int threads) {
   const Couplings couplings = find_couplings(matrix, import, threads);
   const Aggregation aggregation(matrix, import, couplings);
   const std::vector<Unknown> of_column = import(aggregation.of_row());

@@ -11,7 +11,7 @@ struct Coarsening {
   DistributedMatrix prolongation;
 };
 
-/// Collective, and the same for any partition.
-Coarsening coarsen(const DistributedMatrix& matrix, int threads);
+/// Collective, and the same for any partition. `import` is for the matrix's columns.
+Coarsening coarsen(const DistributedMatrix& matrix, const Import& import, int threads);
 
 }  // namespace lockstep::internal

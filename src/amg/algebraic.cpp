@@ -1,59 +1,10 @@
 #include "amg/algebraic.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "amg/aggregation.hpp"
+#include "amg/lanczos.hpp"
 #include "krylov/chebyshev.hpp"
-#include "space/space_data.hpp"
 
 namespace lockstep::internal {
-namespace {
-
-/// From below, for the matrix with its rows multiplied by `weights`. The rows belong to no
-/// elements, so these Lanczos steps add their products exactly.
-double largest_eigenvalue_of(const DistributedMatrix& matrix, const std::vector<double>& weights) {
-  constexpr int iterations = 15;
-  constexpr double solved = 1e-16;
-  const Import import(matrix.ranks, matrix.columns);
-  const std::int32_t rows = matrix.entries.rows();
-  std::vector<double> r(rows);
-  std::vector<double> p(rows);
-  std::vector<double> product(rows);
-  std::vector<double> terms(rows);
-  const auto sum_over_rows = [&](const auto& term) {
-    for (std::int32_t row = 0; row < rows; ++row) terms[row] = term(row);
-    return exact_total(matrix.ranks, terms);
-  };
-  const auto find_rho = [&] {
-    return sum_over_rows([&](std::int32_t row) { return r[row] * (weights[row] * r[row]); });
-  };
-
-  for (std::int32_t row = 0; row < rows; ++row) {
-    if (weights[row] > 0) r[row] = noise_at(matrix.rows[row].key) / std::sqrt(weights[row]);
-  }
-  const double first_rho = find_rho();
-  std::vector<CgStep> steps;
-  for (double rho = first_rho, beta = 0; steps.size() < iterations && rho > solved * first_rho;) {
-    for (std::int32_t row = 0; row < rows; ++row) p[row] = weights[row] * r[row] + beta * p[row];
-    const std::vector<double> x = import(p);
-    const double energy = sum_over_rows([&](std::int32_t row) {
-      double sum = 0;
-      matrix.entries.for_each_in(
-          row, [&](std::int32_t column, double value) { sum += value * x[column]; });
-      return p[row] * (product[row] = sum);
-    });
-    if (!(energy > 0)) break;
-    steps.push_back({rho / energy, beta});
-    for (std::int32_t row = 0; row < rows; ++row) r[row] -= steps.back().alpha * product[row];
-    const double before = std::exchange(rho, find_rho());
-    beta = rho / before;
-  }
-  return largest_eigenvalue(steps);
-}
-
-}  // namespace
 
 AlgebraicMultigrid::AlgebraicMultigrid(DistributedMatrix matrix, const Execution& execution) {
   constexpr std::int32_t most_rows_to_invert = 300;
@@ -63,18 +14,20 @@ AlgebraicMultigrid::AlgebraicMultigrid(DistributedMatrix matrix, const Execution
   const auto new_vector = [&] { return Buffer<double>(execution, matrix.entries.rows() + 1); };
   while (matrix.total_rows() > most_rows_to_invert) {
     const std::vector<double> weights = matrix.jacobi_weights();
-    const auto [aggregates, prolongation] = coarsen(matrix, threads);
+    const Import import(matrix.ranks, matrix.columns);
+    const auto [aggregates, prolongation] = coarsen(matrix, import, threads);
     const DistributedMatrix restriction = transposed(prolongation, aggregates);
-    levels_.push_back(
-        {.b = new_vector(),
-         .x = new_vector(),
-         .matrix = store(matrix, execution),
-         .spare = new_vector(),
-         .weights = Buffer<double>::copy_of(execution, weights),
-         .steps = chebyshev_steps(2, largest_eigenvalue_of(matrix, weights), lowest_fraction),
-         .restriction = store(restriction, execution),
-         .prolongation = store(prolongation, execution)});
-    matrix = product(restriction, product(matrix, prolongation, threads), threads);
+    levels_.push_back({.b = new_vector(),
+                       .x = new_vector(),
+                       .matrix = store(matrix, execution),
+                       .spare = new_vector(),
+                       .weights = Buffer<double>::copy_of(execution, weights),
+                       .steps = chebyshev_steps(2, largest_eigenvalue_of(matrix, import, weights),
+                                                lowest_fraction),
+                       .restriction = store(restriction, execution),
+                       .prolongation = store(prolongation, execution)});
+    const DistributedMatrix half = product(matrix, import, prolongation, threads);
+    matrix = product(restriction, Import(matrix.ranks, restriction.columns), half, threads);
   }
   levels_.push_back({new_vector(), new_vector(), store(inverse(matrix), execution)});
 }

@@ -93,10 +93,9 @@ DistributedMatrix transposed(const DistributedMatrix& matrix, std::vector<Unknow
   return {ranks, std::move(rows), std::move(columns), std::move(entries)};
 }
 
-DistributedMatrix product(const DistributedMatrix& left, const DistributedMatrix& right,
-                          int threads) {
+DistributedMatrix product(const DistributedMatrix& left, const Import& import,
+                          const DistributedMatrix& right, int threads) {
   const Communicator& ranks = left.ranks;
-  const Import import(ranks, left.columns);
   std::vector<std::vector<Entry>> leaving(ranks.size());
   for (int rank = 0; rank < ranks.size(); ++rank) {
     if (rank == ranks.rank()) continue;

@@ -23,8 +23,9 @@ struct DistributedMatrix {
 /// `rows` are this rank's among the matrix's columns.
 DistributedMatrix transposed(const DistributedMatrix& matrix, std::vector<Unknown> rows);
 
-DistributedMatrix product(const DistributedMatrix& left, const DistributedMatrix& right,
-                          int threads);
+/// `import` is for the columns of `left`.
+DistributedMatrix product(const DistributedMatrix& left, const Import& import,
+                          const DistributedMatrix& right, int threads);
 
 /// Of a small symmetric positive matrix, which each rank inverts whole.
 DistributedMatrix inverse(const DistributedMatrix& matrix);
