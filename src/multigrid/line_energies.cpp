@@ -5,6 +5,7 @@
 
 #include "field/host_assembly.hpp"
 #include "operators/element_diagonal.hpp"
+#include "runtime/parallel.hpp"
 #include "space/planar.hpp"
 
 namespace lockstep::internal {
@@ -78,35 +79,50 @@ class DiagonalParts {
   ElementDiagonal diagonal_;
 };
 
-/// For each role, what grounds a line at each node.
-std::vector<Buffer<double>> assemble_groundings(const HostOperator& host,
-                                                const DiagonalAndMeans& sizes,
-                                                const std::vector<OwnLayer>& layers, int threads) {
+/// An element's own stiffness along one line of a layer.
+struct LineStiffness {
+  double conductance = 0;
+  double in_middle = 0;  ///< Its part of the diagonal there.
+};
+
+struct Diagonals {
+  std::vector<Buffer<double>> groundings;  ///< For each role, what grounds a line at each node.
+  std::vector<LineStiffness> lines;        ///< [layer][line]
+};
+
+Diagonals measure_diagonals(const HostOperator& host, const DiagonalAndMeans& sizes,
+                            const std::vector<OwnLayer>& layers, std::size_t line_count,
+                            int threads) {
   const int n = host.space.data().basis.n;
+  const int lines = n * n;
+  Diagonals found{{}, std::vector<LineStiffness>(line_count)};
   std::deque<HostAssembly> sums;
   for (int role = 0; role < role_count; ++role) sums.emplace_back(host.space, threads);
-  for_each_element(host.space.data(), threads,
-                   [&, parts = DiagonalParts(host, sizes)](std::int64_t element,
-                                                           ElementGeometry& geometry) mutable {
-                     const OwnLayer& own = layers[element];
-                     parts.compute(element, geometry, own.layer != nullptr ? own.layer->axis : -1);
-                     const auto points = own.layer != nullptr ? points_along_lines(*own.layer, n)
-                                                              : std::vector<int>();
-                     for (int role = 0; role < role_count; ++role) {
-                       std::vector<double> values = parts.rest;
-                       for (int index = 0; index < std::ssize(points); ++index) {
-                         if (own.role(index / (n * n), n) != role)
-                           values[points[index]] += parts.along[points[index]];
-                       }
-                       sums[role].contribute(element, values.data());
-                     }
-                   });
-  std::vector<Buffer<double>> totals;
+  const auto measure = [&, parts = DiagonalParts(host, sizes)](std::int64_t element,
+                                                               ElementGeometry& geometry) mutable {
+    const OwnLayer& own = layers[element];
+    const int axis = own.layer != nullptr ? own.layer->axis : -1;
+    parts.compute(element, geometry, axis);
+    const auto points = axis >= 0 ? points_along_lines(*own.layer, n) : std::vector<int>();
+    for (int role = 0; role < role_count; ++role) {
+      std::vector<double> values = parts.rest;
+      for (int index = 0; index < std::ssize(points); ++index) {
+        if (own.role(index / lines, n) != role) values[points[index]] += parts.along[points[index]];
+      }
+      sums[role].contribute(element, values.data());
+    }
+    for (int index = 0; index < std::ssize(points); ++index) {
+      LineStiffness& line = found.lines[own.place * lines + index % lines];
+      line.conductance += parts.stiffness(axis, points[index]) / 4;
+      if (index / lines == n / 2) line.in_middle = parts.along[points[index]];
+    }
+  };
+  for_each_element(host.space.data(), threads, measure);
   for (const HostAssembly& sum : sums) {
-    const Buffer<double>& total = totals.emplace_back(sum.total());
+    const Buffer<double>& total = found.groundings.emplace_back(sum.total());
     for (std::int64_t node = 0; node < sizes.robin.size(); ++node) total[node] += sizes.robin[node];
   }
-  return totals;
+  return found;
 }
 
 }  // namespace
@@ -133,46 +149,44 @@ LineEnergies measure_lines(const HostOperator& host, const DiagonalAndMeans& siz
   const int n = space.basis.n;
   const int lines = n * n;
   const std::vector<OwnLayer> layers = own_layers(space, stacks);
-  const std::vector<Buffer<double>> groundings = assemble_groundings(host, sizes, layers, threads);
-  std::size_t size = 0;
-  for (const Stack& stack : stacks.own) size += stack.layers.size() * 2 * lines;
-  LineEnergies energies{std::vector<double>(size), std::vector<double>(size)};
+  std::size_t line_count = 0;
+  for (const Stack& stack : stacks.own) line_count += stack.layers.size() * lines;
+  const Diagonals diagonals = measure_diagonals(host, sizes, layers, line_count, threads);
+  const std::vector<Buffer<double>>& groundings = diagonals.groundings;
+  LineEnergies energies{std::vector<double>(2 * line_count), std::vector<double>(2 * line_count)};
 
-  for_each_element(
-      space, threads,
-      [&, parts = DiagonalParts(host, sizes), nodes = std::vector<std::int32_t>(n * lines)](
-          std::int64_t element, ElementGeometry& geometry) mutable {
-        const OwnLayer& own = layers[element];
-        if (own.layer == nullptr) return;
-        parts.compute(element, geometry, own.layer->axis);
-        space.numbering.nodes_of(element, nodes);
-        const std::vector<int> points = points_along_lines(*own.layer, n);
-        for (int line = 0; line < lines; ++line) {
-          const int middle = points[line + n / 2 * lines];
-          const int sharers = space.connectivity.copy(element, part_of_point(middle, n)).count;
-          // The elements that share the line are about as stiff along it as they are in its middle.
-          const double all_along =
-              groundings[joint][nodes[middle]] - groundings[inside][nodes[middle]];
-          const double with_others = std::max(all_along / parts.along[middle], 1.0);
-          double conductance = 0;
-          std::array<double, 2> grounding{};
-          for (int k = 0; k < n; ++k) {
-            const int point = points[line + k * lines];
-            const Role role = own.role(k, n);
-            const double entry =
-                host.fixed[nodes[point]] ? HUGE_VAL : groundings[role][nodes[point]];
-            const double part = role == joint ? entry / 2 : entry;
-            conductance += parts.stiffness(own.layer->axis, point) / 4;
-            if (k < n - 1) grounding[0] += part * (1 - space.basis.points[k]) / 2;
-            if (k > 0) grounding[1] += part * (1 + space.basis.points[k]) / 2;
-          }
-          for (int end = 0; end < 2; ++end) {
-            const std::int64_t index = (2 * own.place + end) * lines + line;
-            energies.conductances[index] = sharers * with_others * conductance;
-            energies.groundings[index] = sharers * grounding[end];
-          }
-        }
-      });
+  const auto measure_layer = [&](std::int64_t element, const OwnLayer& own) {
+    std::vector<std::int32_t> nodes(space.basis.cube());
+    space.numbering.nodes_of(element, nodes);
+    const std::vector<int> points = points_along_lines(*own.layer, n);
+    for (int line = 0; line < lines; ++line) {
+      const LineStiffness& stiffness = diagonals.lines[own.place * lines + line];
+      const int middle = points[line + n / 2 * lines];
+      const int sharers = space.connectivity.copy(element, part_of_point(middle, n)).count;
+      // The elements that share the line are about as stiff along it as they are in its middle.
+      const double all_along = groundings[joint][nodes[middle]] - groundings[inside][nodes[middle]];
+      const double with_others = std::max(all_along / stiffness.in_middle, 1.0);
+      std::array<double, 2> grounding{};
+      for (int k = 0; k < n; ++k) {
+        const std::int32_t node = nodes[points[line + k * lines]];
+        const Role role = own.role(k, n);
+        const double entry = host.fixed[node] ? HUGE_VAL : groundings[role][node];
+        const double part = role == joint ? entry / 2 : entry;
+        if (k < n - 1) grounding[0] += part * (1 - space.basis.points[k]) / 2;
+        if (k > 0) grounding[1] += part * (1 + space.basis.points[k]) / 2;
+      }
+      for (int end = 0; end < 2; ++end) {
+        const std::int64_t index = (2 * own.place + end) * lines + line;
+        energies.conductances[index] = sharers * with_others * stiffness.conductance;
+        energies.groundings[index] = sharers * grounding[end];
+      }
+    }
+  };
+  for_each_range(threads, std::ssize(layers), [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t element = begin; element < end; ++element) {
+      if (layers[element].layer != nullptr) measure_layer(element, layers[element]);
+    }
+  });
   return energies;
 }
 

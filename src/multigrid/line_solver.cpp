@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "comm/streams.hpp"
 #include "field/assembly.hpp"
 #include "field/geometry.hpp"
 #include "multigrid/line_energies.hpp"
@@ -70,10 +71,10 @@ LineSolver::LineSolver(const HostOperator& host, const DiagonalAndMeans& sizes,
   for (const double point : host.space.data().basis.points) hat.push_back((1 + point) / 2);
   hat_ = Buffer<double>::copy_of(execution, hat);
   place(host.space, stacks, execution);
+  if (stacks.any_shared) sum_of_ends_ = sum_of_ends(host.space.ranks(), stacks, n_ * n_, execution);
   factorise(host, sizes, stacks, execution);
   ends_ = Buffer<double>(execution, 2 * layers_.size() * n_ * n_);
   knots_ = Buffer<double>(execution, factors_.size());
-  if (stacks.any_shared) share_ = sum_of_ends(host.space.ranks(), stacks, n_ * n_, execution);
 }
 
 void LineSolver::place(const Space& space, const Stacks& stacks, const Execution& execution) {
@@ -118,10 +119,12 @@ void LineSolver::factorise(const HostOperator& host, const DiagonalAndMeans& siz
                            const Stacks& stacks, const Execution& execution) {
   const int lines = n_ * n_;
   LineEnergies energies = measure_lines(host, sizes, stacks, execution.threads);
-  if (stacks.any_shared) {
-    GatherScatter share = sum_of_ends(host.space.ranks(), stacks, lines, host_side(execution));
-    share.apply(Combine::sum, energies.conductances);
-    share.apply(Combine::sum, energies.groundings);
+  if (sum_of_ends_) {
+    for (std::vector<double>* values : {&energies.conductances, &energies.groundings}) {
+      const auto sums = Buffer<double>::copy_of(execution, *values);
+      sum_of_ends_->apply(Combine::sum, sums.span());
+      fetch(host.space.ranks(), execution, values->data(), sums.data(), sums.span().size_bytes());
+    }
   }
   std::vector<KnotFactor> factors((layers_.size() + stacks_.size()) * lines);
   std::vector<double> modes(factors.size());
@@ -160,9 +163,9 @@ LineJob LineSolver::job() const {
 
 void LineSolver::solve(const NodeSpace& on, const Vector& r) const {
   restrict_to_ends(on.execution(), job(), r.data());
-  if (share_) {
-    share_->set_stream(on.execution().stream);
-    share_->apply(Combine::sum, ends_.span());
+  if (sum_of_ends_) {
+    sum_of_ends_->set_stream(on.execution().stream);
+    sum_of_ends_->apply(Combine::sum, ends_.span());
   }
   solve_for_knots(on.execution(), job());
 }

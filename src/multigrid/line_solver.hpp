@@ -46,7 +46,7 @@ class LineSolver {
   Buffer<KnotFactor> factors_;
   Buffer<double> ring_modes_;
   Buffer<double> knots_;
-  mutable std::optional<GatherScatter> share_;  ///< Brings the ends of other ranks' layers.
+  mutable std::optional<GatherScatter> sum_of_ends_;  ///< Brings the ends of other ranks' layers.
 };
 
 }  // namespace lockstep::internal

@@ -37,9 +37,9 @@ Profiles profiles_of(const Basis& basis, std::span<const double> diffusivity) {
   double whole = 0;
   for (int point = 0; point < basis.cube(); ++point) {
     const std::array along{point % n, point / n % n, point / (n * n)};
-    const double share = diffusivity[point] * basis.weight(along[0], along[1], along[2]);
-    for (int axis = 0; axis < 3; ++axis) planes[axis][along[axis]] += share;
-    whole += share;
+    const double weighted = diffusivity[point] * basis.weight(along[0], along[1], along[2]);
+    for (int axis = 0; axis < 3; ++axis) planes[axis][along[axis]] += weighted;
+    whole += weighted;
   }
   Profiles profiles;
   for (int axis = 0; axis < 3; ++axis) {
