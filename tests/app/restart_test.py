@@ -8,7 +8,7 @@ import signal
 import time
 import unittest
 
-from program import limited, run
+from program import ROOT, limited, run
 from runs import CASE, ENDLESS, RunTest, contents, field_steps, history, settings, wait_for_rows
 
 
@@ -37,6 +37,15 @@ class Restarts(RunTest):
             self.assertIn("numtimesteps: 7\n", (self.out / "flow.nek5000").read_text())
             self.advance("--restart")
             self.assert_same_folder(self.out, whole)
+
+    def test_from_the_frozen_sample(self):
+        frozen = shutil.copytree(ROOT / "tests/app/frozen", self.folder / "frozen")
+        restart = ("run", frozen / "flow.toml", "--restart", frozen / "flow.checkpoint")
+        report = self.report(*restart, "--folder", self.out, "--steps", 0)
+        self.assertEqual((report["steps"], report["digest"]), (4, "c8a7dcbc42ca0412"))
+        # Should this digest change, so must the arithmetic version.
+        report = self.report(*restart, "--folder", self.folder / "on")
+        self.assertEqual((report["steps"], report["digest"]), (13, "098d3906bcedebcc"))
 
     def test_into_another_folder(self):
         whole = self.uninterrupted()
