@@ -3,6 +3,8 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
+#include <optional>
+#include <span>
 
 #include <fmt/format.h>
 
@@ -40,28 +42,46 @@ Table read_table(const fs::path& path) {
   return table;
 }
 
-std::pair<double, double> ends_of(const CsvColumn& column) {
+std::pair<double, double> ends_of(std::span<const double> values) {
   std::pair ends{HUGE_VAL, -HUGE_VAL};
-  for (const double value : column.values) {
+  for (const double value : values) {
     if (std::isfinite(value)) ends = {std::min(ends.first, value), std::max(ends.second, value)};
   }
   return ends;
 }
 
-double range_of(const CsvColumn& column) { return ends_of(column).second - ends_of(column).first; }
+double range_of(std::span<const double> values) {
+  const auto [low, high] = ends_of(values);
+  return high - low;
+}
 
 /// What varies only by rounding is drawn flat.
-std::string limits_of(const CsvColumn& column) {
-  const auto [low, high] = ends_of(column);
+std::optional<std::string> flat_limits(std::span<const double> values) {
+  const auto [low, high] = ends_of(values);
   const double size = std::max(-low, high);
-  if (high - low > 1e-7 * size) return "*:*";
+  if (high - low > 1e-7 * size) return std::nullopt;
   const double margin = size > 0 ? size / 100 : 1;
   return fmt::format("{}:{}", low - margin, high + margin);
 }
 
+/// The limits of a history without its start, if a spike there would make all the rest look flat.
+std::optional<std::string> limits_after_spike(std::span<const double> values) {
+  constexpr std::size_t rows_per_row_of_start = 20;
+  constexpr double most_stretch = 5;
+  const std::span<const double> rest = values.subspan(values.size() / rows_per_row_of_start);
+  const auto [low, high] = ends_of(rest);
+  if (flat_limits(rest) || range_of(values) <= most_stretch * (high - low)) return std::nullopt;
+  const double margin = (high - low) / 20;
+  return fmt::format("{}:{}", low - margin, high + margin);
+}
+
+bool is_history(const Table& table) {
+  return table[0].name == "step" && table.back().name == "digest";
+}
+
 /// Leaves first the column against which the others are drawn.
 void choose_columns(Table& table) {
-  if (table[0].name == "step" && table.back().name == "digest") {
+  if (is_history(table)) {
     table = Table(table.begin() + 1, table.end() - 1);
     // The start has no step, and so no CFL number, iterations or force.
     for (CsvColumn& column : table) {
@@ -70,7 +90,8 @@ void choose_columns(Table& table) {
       if (is_of_step && table[0].values[0] == 0) column.values[0] = NAN;
     }
   } else if (table.size() == 4 && table[0].name == "x" && table[2].name == "z") {
-    table = {*std::ranges::max_element(table.begin(), table.begin() + 3, {}, range_of), table[3]};
+    const auto length = [](const CsvColumn& column) { return range_of(column.values); };
+    table = {*std::ranges::max_element(table.begin(), table.begin() + 3, {}, length), table[3]};
   }
   const auto is_blank = [](const CsvColumn& column) {
     return std::ranges::none_of(column.values, [](double value) { return std::isfinite(value); });
@@ -78,7 +99,7 @@ void choose_columns(Table& table) {
   table.erase(std::remove_if(table.begin() + 1, table.end(), is_blank), table.end());
 }
 
-std::string script_for(const Table& table) {
+std::string script_for(const Table& table, bool is_in_time) {
   const int panels = static_cast<int>(table.size()) - 1;
   const int across = std::min(panels, panels == 4 ? 2 : 3);
   const int down = (panels + across - 1) / across;
@@ -94,9 +115,12 @@ std::string script_for(const Table& table) {
       across == 1 ? 720 : 480 * across, panels == 1 ? 480 : 300 * down, gnuplot_text(table[0].name),
       down, across);
   for (int panel = 1; panel <= panels; ++panel) {
+    const CsvColumn& column = table[panel];
+    const auto cut = is_in_time ? limits_after_spike(column.values) : std::nullopt;
     script += fmt::format(
         "set title {}\nset yrange [{}]\nplot $table using 1:{} with {} lw 1.5 lc '#28559b'\n",
-        gnuplot_text(table[panel].name), limits_of(table[panel]), panel + 1,
+        gnuplot_text(column.name + (cut ? " (its start is off the scale)" : "")),
+        cut ? *cut : flat_limits(column.values).value_or("*:*"), panel + 1,
         table[0].values.size() < 40 ? "linespoints pt 7 ps 0.5" : "lines");
   }
   return script + "unset multiplot\n";
@@ -113,12 +137,13 @@ ExitStatus run_plot(const std::string& folder) {
   for (fs::path path : paths) {
     Table table = read_table(path);
     const bool has_rows = table.size() > 1 && table[0].values.size() > 1;
+    const bool is_in_time = has_rows && is_history(table);
     if (has_rows) choose_columns(table);
     if (!has_rows || table.size() < 2) {
       say(fmt::format("note: {} has too few rows to plot", path.string()));
       continue;
     }
-    write_text_file(path.replace_extension(".png"), run_gnuplot(script_for(table)));
+    write_text_file(path.replace_extension(".png"), run_gnuplot(script_for(table, is_in_time)));
     fmt::print("{}\n", path.string());
   }
   return ExitStatus::done;

@@ -216,6 +216,17 @@ class Heat(RunTest):
             self.assertEqual((self.out / picture).read_bytes()[:4], b"\x89PNG")
         self.assertFalse((self.folder / "made").exists())
 
+    def test_plot_scales_a_history_without_the_spike_at_its_start(self):
+        self.write("bin/gnuplot", "#!/bin/sh\nexec /bin/cat\n").chmod(0o755)  # Echoes its script.
+        rows = [f"{k},{k},{3 + k % 2 if k else 99},{0.9**k},{int(k == 0)},0\n" for k in range(40)]
+        self.write("lid/history.csv", "step,time,drag,decay,settled,digest\n" + "".join(rows))
+        result = run("plot", self.out, env={**os.environ, "PATH": str(self.folder / "bin")})
+        self.assertEqual(result.returncode, 0, result.stderr)
+        script = (self.out / "history.png").read_text()
+        self.assertIn("'drag (its start is off the scale)'\nset yrange [2.95:4.05]", script)
+        self.assertIn("'decay'\nset yrange [*:*]", script)
+        self.assertIn("'settled'\nset yrange [*:*]", script)
+
     def test_plot_says_what_it_lacks(self):
         self.assert_refused(["plot", self.out], "history.csv")
         self.advance("--steps", 2)
