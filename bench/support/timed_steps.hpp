@@ -16,7 +16,7 @@ struct TimedSteps {
 
 TimedSteps time_steps(Flow& flow, std::int64_t count);
 
-/// The iterations, the share of the memory roof, and the split of a step. For the split it takes
+/// The iterations, the fraction of the memory roof, and the split of a step. For the split it takes
 /// further steps, in which it waits after each phase.
 std::string describe_steps(Flow& flow, const TimedSteps& timed);
 

@@ -139,13 +139,14 @@ std::vector<std::pair<std::string, std::int64_t>> FaceLabels::counts() const {
 void FaceLabels::refuse_periodic(const FaceGroup& group) const {
   if (group.periodic.empty()) return;
   const std::size_t others = group.outer.size() + group.inner.size() / 2;
-  const std::string share = others == 0 ? "the"
-                                        : fmt::format("{} of the {}", group.periodic.size(),
-                                                      group.periodic.size() + others);
+  const std::string how_many = others == 0 ? "the"
+                                           : fmt::format("{} of the {}", group.periodic.size(),
+                                                         group.periodic.size() + others);
   throw InputError(fmt::format(
       "{}: {} faces of '{}'{} are periodic, and so are no boundary; name other faces, or drop the "
       "file's periodic links with --periodic none",
-      mesh_name_, share, group.name, group.aliases.empty() ? "" : " (" + group.aliases[0] + ")"));
+      mesh_name_, how_many, group.name,
+      group.aliases.empty() ? "" : " (" + group.aliases[0] + ")"));
 }
 
 std::vector<ElementFace> FaceLabels::faces() const {

@@ -64,6 +64,14 @@ inline Quad face_corners(const Mesh& mesh, ElementFace face) {
   return on_face(mesh.corners[face.element], face.face);
 }
 
+/// The partner's corners, each at the index of the face's corner on which it lies.
+inline Quad counterparts_of(const Mesh& mesh, const PeriodicPair& pair) {
+  const Quad partner = face_corners(mesh, pair.partner);
+  Quad theirs{};
+  for (int k = 0; k < 4; ++k) theirs[k] = partner[orient_corner(pair.orientation, k)];
+  return theirs;
+}
+
 inline QuadIds face_vertices(const Mesh& mesh, ElementFace face) {
   return on_face(mesh.vertices[face.element], face.face);
 }

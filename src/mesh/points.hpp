@@ -36,6 +36,16 @@ inline double length(const Point& a) { return std::sqrt(inner(a, a)); }
 inline double distance(const Point& a, const Point& b) { return length(minus(a, b)); }
 inline Point unit(const Point& a) { return scaled(1 / length(a), a); }
 
+/// The multiples of the three `axes` that add up to `vector`.
+inline Point components_along(const std::array<Point, 3>& axes, const Point& vector) {
+  Point parts{};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Point across = cross(axes[(axis + 1) % 3], axes[(axis + 2) % 3]);
+    parts[axis] = inner(vector, across) / inner(axes[axis], across);
+  }
+  return parts;
+}
+
 inline bool is_finite(const Point& a) {
   return std::isfinite(a[0]) && std::isfinite(a[1]) && std::isfinite(a[2]);
 }

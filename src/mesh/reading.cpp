@@ -53,8 +53,7 @@ void note_inner_labels(Mesh& mesh, const std::vector<ElementFace>& faces) {
       mesh.labels, [&](const Label& one) { return std::ranges::count(one.faces, first) > 0; });
   mesh.notes.push_back(
       fmt::format("found labels on {}, first '{}' on {}, at {}; only a Dirichlet condition that "
-                  "names the label "
-                  "holds there, and 'all' does not",
+                  "names the label holds there, and 'all' does not",
                   counted(std::ssize(faces), "inner face"), label->name, describe(mesh, first),
                   describe_centre(mesh, first)));
 }

@@ -50,7 +50,7 @@ class Bulges {
   std::span<const Point> middles_;
 };
 
-/// Whether two curves between these ends differ by more than a share of the edge and their few
+/// Whether two curves between these ends differ by more than a fraction of the edge and their few
 /// digits explain.
 bool is_crack(const Mesh& mesh, const Point& from, const Point& to, double gap, double of_edge) {
   return gap > 0 &&
@@ -186,9 +186,9 @@ std::vector<CurvedEdge> missing_curves(const Mesh& mesh, const Incidence& incide
   constexpr double of_edge = 1e-3;
   Bulges bulges(mesh);
   const auto bulge_of = [&](EdgeCopy copy) { return bulges.of(copy.element, copy.from, copy.to); };
-  const auto exceeds = [&](EdgeCopy copy, double gap, double share) {
+  const auto exceeds = [&](EdgeCopy copy, double gap, double fraction) {
     const Corners& corners = mesh.corners[copy.element];
-    return is_crack(mesh, corners[copy.from], corners[copy.to], gap, share);
+    return is_crack(mesh, corners[copy.from], corners[copy.to], gap, fraction);
   };
   std::vector<EdgeCopy> first_curved(13 * mesh.element_count());
   for_each_edge_copy(mesh, incidence, [&](EdgeCopy copy, std::int64_t edge) {

@@ -36,7 +36,7 @@ class Interior {
     for (Point& point : points_) point = minus(point, centre_);
     central_ = tangents_at({});
     for (const Point& point : points_) {
-      const Point at = resolved(point, central_);
+      const Point at = components_along(central_, point);
       slabs_ = enclose(slabs_, {at, at});
     }
   }
@@ -44,7 +44,7 @@ class Interior {
   bool holds(const Point& point) const {
     const Point target = minus(point, centre_);
     // Slabs along the element's own axes fit a slanted, thin element far better than a box does.
-    if (!lockstep::holds(slabs_, resolved(target, central_))) return false;
+    if (!lockstep::holds(slabs_, components_along(central_, target))) return false;
     Point at{};
     const auto roughly = [&] { return triquadratic(points_, at); };
     const auto exactly = [&] { return minus(points_at(mesh_, element_, at)[0 + 3 + 18], centre_); };
@@ -57,16 +57,6 @@ class Interior {
 
   static double reach(const Point& at) {
     return std::max({std::abs(at[0]), std::abs(at[1]), std::abs(at[2])});
-  }
-
-  /// The multiples of the tangents that add up to `vector`.
-  static Point resolved(const Point& vector, const Tangents& tangents) {
-    Point parts{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const Point across = cross(tangents[(axis + 1) % 3], tangents[(axis + 2) % 3]);
-      parts[axis] = inner(vector, across) / inner(tangents[axis], across);
-    }
-    return parts;
   }
 
   /// The value, or with `slope` = 0, 1 or 2 the derivative along that axis.
@@ -90,7 +80,7 @@ class Interior {
   bool converges(Point& at, const Point& target, const Position& position) const {
     constexpr double close = 1e-3;
     for (int iteration = 0; iteration < 12; ++iteration) {
-      const Point step = resolved(minus(target, position()), tangents_at(at));
+      const Point step = components_along(tangents_at(at), minus(target, position()));
       if (!is_finite(step)) return false;
       const Point before = at;
       for (int axis = 0; axis < 3; ++axis) at[axis] = std::clamp(at[axis] + step[axis], -1.3, 1.3);

@@ -32,12 +32,7 @@ Point preimage(const Matrix& map, const Anchor& anchor, const Point& image, int 
     return Point{map[k], map[4 + k], map[8 + k]};
   };
   const Point shifted = minus(image, anchor.image);
-  Point point{};
-  for (int axis = 0; axis < 3; ++axis) {
-    const Point across = cross(column((axis + 1) % 3), column((axis + 2) % 3));
-    point[axis] = inner(shifted, across) / inner(column(axis), across);
-  }
-  return plus(anchor.original, point);
+  return plus(anchor.original, components_along({column(0), column(1), column(2)}, shifted));
 }
 
 class Linker {

@@ -105,8 +105,8 @@ Point ElementMapper::rounding_of_image(const Corners& image) const {
   for (int from = 0; from < mesh_.dimension; ++from) {
     Point slope{};
     for (int k = 0; k < 3; ++k) {
-      const double share = cross(before[(k + 1) % 3], before[(k + 2) % 3])[from] / volume;
-      slope = plus(slope, scaled(share, after[k]));
+      const double weight = cross(before[(k + 1) % 3], before[(k + 2) % 3])[from] / volume;
+      slope = plus(slope, scaled(weight, after[k]));
     }
     for (int to = 0; to < 3; ++to) noise[to] += 4 * std::abs(slope[to]) * given[from];
   }

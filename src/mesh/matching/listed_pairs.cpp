@@ -11,9 +11,8 @@ namespace {
 
 /// The rigid motion that lays a face on its partner, corner by corner.
 struct Motion {
-  Motion(const Mesh& mesh, const PeriodicPair& pair) : ours(face_corners(mesh, pair.face)) {
-    const Quad partner = face_corners(mesh, pair.partner);
-    for (int k = 0; k < 4; ++k) theirs[k] = partner[orient_corner(pair.orientation, k)];
+  Motion(const Mesh& mesh, const PeriodicPair& pair)
+      : ours(face_corners(mesh, pair.face)), theirs(counterparts_of(mesh, pair)) {
     // Rounding tilts the longer direction less, so that one leads.
     const int lead = length(span_of(ours, 1)) >= length(span_of(ours, 2)) ? 1 : 2;
     rotation = {frame_of(span_of(ours, lead), span_of(ours, 3 - lead)),
@@ -32,7 +31,7 @@ struct Motion {
   }
 
   Quad ours;
-  Quad theirs{};
+  Quad theirs;
   Rotation rotation;
 };
 
@@ -53,7 +52,7 @@ class Neighbours {
 
   /// Whether the pair's motion also takes a face beside it to that face's partner.
   bool confirm(const PeriodicPair& pair) const {
-    constexpr double share_of_step = 0.2;  // Any other orientation misses by more than the step.
+    constexpr double fraction_of_step = 0.2;  // Any other orientation misses by more than the step.
     constexpr std::ptrdiff_t most_on_an_edge = 4;  // Only a damaged file has more.
     const Motion motion(mesh_, pair);
     for (const Edge& edge : edges_of(pair.face)) {
@@ -64,7 +63,7 @@ class Neighbours {
         if (entry.face == pair.face) continue;
         const Point centre = centre_of(face_corners(mesh_, entry.face));
         const Point miss = motion.miss(centre, centre_of(face_corners(mesh_, entry.partner)));
-        if (length(miss) < share_of_step * distance(centre, centre_of(motion.ours))) return true;
+        if (length(miss) < fraction_of_step * distance(centre, centre_of(motion.ours))) return true;
       }
     }
     return false;

@@ -11,9 +11,8 @@ namespace {
 
 /// The corners of both faces, with counterparts at the same index.
 struct Counterparts {
-  Counterparts(const Mesh& mesh, const PeriodicPair& pair) : ours(face_corners(mesh, pair.face)) {
-    const Quad partner = face_corners(mesh, pair.partner);
-    for (int k = 0; k < 4; ++k) theirs[k] = partner[orient_corner(pair.orientation, k)];
+  Counterparts(const Mesh& mesh, const PeriodicPair& pair)
+      : ours(face_corners(mesh, pair.face)), theirs(counterparts_of(mesh, pair)) {
     magnitude = std::max(magnitude_of(mesh, ours), magnitude_of(mesh, theirs));
     tolerance =
         relative_tolerance * std::min({distance(ours[0], ours[1]), distance(ours[2], ours[3]),
@@ -21,7 +20,7 @@ struct Counterparts {
   }
 
   Quad ours;
-  Quad theirs{};
+  Quad theirs;
   double magnitude;
   double tolerance;
 };

@@ -26,16 +26,17 @@ CornerTolerance::CornerTolerance(const Mesh& mesh, std::int64_t element, int cor
 }
 
 bool CornerTolerance::allows(const Point& offset) const {
-  constexpr double share_of_edge = 0.3;  // Below a half, so that the next layer is never nearer.
+  constexpr double fraction_of_edge = 0.3;  // Below a half, so that the next layer is never nearer.
   const double size = length(offset);
   if (size <= in_any_direction_) return true;
-  return size <= reach_ && is_within(share_of_edge, offset);
+  return size <= reach_ && is_within(fraction_of_edge, offset);
 }
 
-bool CornerTolerance::is_within(double share_of_edge, const Point& offset) const {
+bool CornerTolerance::is_within(double fraction_of_edge, const Point& offset) const {
   for (int axis = 0; axis < 3; ++axis) {
     const Point across = cross(edges_[(axis + 1) % 3], edges_[(axis + 2) % 3]);
-    if (std::abs(inner(offset, across)) > share_of_edge * std::abs(inner(edges_[axis], across))) {
+    if (std::abs(inner(offset, across)) >
+        fraction_of_edge * std::abs(inner(edges_[axis], across))) {
       return false;
     }
   }

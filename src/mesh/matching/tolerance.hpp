@@ -25,8 +25,8 @@ class CornerTolerance {
   CornerTolerance(const Mesh& mesh, std::int64_t element, int corner, double magnitude);
 
   bool allows(const Point& offset) const;
-  /// Whether it is at most that share of each edge, in the edge's own direction.
-  bool is_within(double share_of_edge, const Point& offset) const;
+  /// Whether it is at most that fraction of each edge, in the edge's own direction.
+  bool is_within(double fraction_of_edge, const Point& offset) const;
   /// No longer offset is allowed.
   double reach() const { return reach_; }
 

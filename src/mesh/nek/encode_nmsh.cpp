@@ -7,6 +7,7 @@
 #include <lockstep/mesh/nodal.hpp>
 #include <lockstep/mesh/topology.hpp>
 
+#include "mesh/face_labels.hpp"
 #include "mesh/geometry/curved_edges.hpp"
 #include "mesh/geometry/sampler.hpp"
 #include "mesh/id_table.hpp"
@@ -137,10 +138,7 @@ class NmshWriter {
 
   std::string labelled_zones() {
     std::vector<Label> labels = mesh_.labels;
-    for (Label& label : labels) {
-      std::sort(label.faces.begin(), label.faces.end());
-      label.faces.erase(std::unique(label.faces.begin(), label.faces.end()), label.faces.end());
-    }
+    for (Label& label : labels) sort_unique(label.faces);
     // No condition can name a label whose faces are all periodic.
     std::set<ElementFace> periodic;
     for (const PeriodicPair& pair : mesh_.periodic_pairs)

@@ -78,11 +78,9 @@ std::vector<bool> mark_wide_vertices(const Mesh& mesh, double rounding) {
 
 double widest_gap(const Mesh& mesh, const PeriodicPair& pair) {
   const Quad ours = face_corners(mesh, pair.face);
-  const Quad theirs = face_corners(mesh, pair.partner);
+  const Quad theirs = counterparts_of(mesh, pair);
   double gap = 0;
-  for (int k = 0; k < 4; ++k) {
-    gap = std::max(gap, distance(ours[k], theirs[orient_corner(pair.orientation, k)]));
-  }
+  for (int k = 0; k < 4; ++k) gap = std::max(gap, distance(ours[k], theirs[k]));
   return gap;
 }
 
