@@ -81,6 +81,8 @@ class Space {
   /// Distinct points, those on the boundary included.
   std::int64_t node_count() const;
   std::int64_t total_node_count() const;
+  /// False for a space from OwnElements.
+  bool has_labels() const;
   /// What `count_labels` gives for the whole mesh.
   std::vector<std::pair<std::string, std::int64_t>> label_counts() const;
   /// Each region's name, and its elements on all ranks.

@@ -1,3 +1,4 @@
-target_sources(lockstep PRIVATE contraction.cpp geometry.cpp node_space.cpp reductions.cpp)
+target_sources(lockstep PRIVATE
+  contraction.cpp geometry.cpp node_space.cpp probes_on_cpu.cpp reductions.cpp)
 lockstep_optimise(lockstep contraction.cpp)
 lockstep_add_passes(assembly.cu point_values.cu vector_algebra.cu)

@@ -86,11 +86,16 @@ struct Sample {
 std::vector<double> table_for(const PointSet& points) {
   const Basis& basis = points.space.data().basis;
   if (points.kind != PointSet::Kind::probes) return basis.derivative;
-  std::vector<double> table;
+  std::vector<double> table(points.probes.size() * 6 * basis.n);
+  double* row = table.data();
   for (const PointSet::Probe& probe : points.probes) {
     for (const double at : probe.reference) {
-      for (int l = 0; l < basis.n; ++l) table.push_back(lagrange(basis.points, l, at).value);
-      for (int l = 0; l < basis.n; ++l) table.push_back(lagrange(basis.points, l, at).slope);
+      for (int l = 0; l < basis.n; ++l) {
+        const ValueAndSlope polynomial = lagrange(basis.points, l, at);
+        row[l] = polynomial.value;
+        row[basis.n + l] = polynomial.slope;
+      }
+      row += 2 * basis.n;
     }
   }
   return table;
@@ -112,6 +117,9 @@ PointValues::PointValues(NodeSpace nodes, const PointSet& points, bool with_deri
 void PointValues::sample(std::span<double> out, const NodeVector<double>& u, int axis) const {
   const std::int64_t count = std::ssize(out);
   const double* metric = axis < 0 ? nullptr : inverse_metric_.data() + 3 * axis * count;
+  if (kind_ == PointSet::Kind::probes && nodes_.execution().backend == Backend::cpu) {
+    return sample_probes_on_cpu(out, u.data(), metric);
+  }
   for_each(nodes_.execution(), count,
            Sample{kind_, nodes_.ranges().side, per_patch_, count, patches_.data(), parts_of(nodes_),
                   table_.data(), metric, u.data(), out.data()});

@@ -19,6 +19,9 @@ class PointValues {
   void sample(std::span<double> out, const NodeVector<double>& u, int axis = -1) const;
 
  private:
+  /// Without a `metric`, the values.
+  void sample_probes_on_cpu(std::span<double> out, const double* u, const double* metric) const;
+
   NodeSpace nodes_;
   PointSet::Kind kind_;
   int per_patch_;

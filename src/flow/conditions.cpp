@@ -45,8 +45,8 @@ void refuse_inner_faces(const FaceGroup& group) {
   if (group.inner.empty()) return;
   throw InputError(
       fmt::format("'{}' has {}, across which the pressure cannot jump; give a solid region solid = "
-                  "true, keep the fluid alone with --only, or "
-                  "mesh a thin wall with its own vertices on each side",
+                  "true, keep the fluid alone with --only, or mesh a thin wall with its own "
+                  "vertices on each side",
                   group.name, counted(std::ssize(group.inner) / 2, "inner face")));
 }
 
@@ -118,10 +118,9 @@ std::vector<ConditionOnFaces> settle_conditions(const Space& space,
                                                 const std::vector<FlowCondition>& given,
                                                 bool has_solid) {
   const Domain& domain = *space.data().domain;
-  const int n = space.order() + 1;
   std::vector<ConditionOnFaces> settled;
   together(space.ranks(), [&] {
-    if (!domain.labels) throw InputError("a flow needs a space that was made from a mesh");
+    if (!space.has_labels()) throw InputError("a flow needs a space that was made from a mesh");
     if (!domain.turned_link.empty()) {
       refuse(domain.mesh,
              "{} is periodic with a turn, but a flow's periodic faces must be shifted copies; mesh "
@@ -137,8 +136,7 @@ std::vector<ConditionOnFaces> settle_conditions(const Space& space,
     std::map<std::size_t, std::vector<BoundaryFace>> faces;
     for (const auto& [face, index] : winners) faces[index].push_back(face);
     for (const auto& [index, kept] : faces) {
-      settled.push_back(
-          {all[index], {space, PointSet::Kind::faces, n * n, domain.own_faces(kept)}});
+      settled.push_back({all[index], PointSet::of_faces(space, domain.own_faces(kept))});
     }
   });
   std::ranges::stable_sort(settled, std::greater(),

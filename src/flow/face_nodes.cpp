@@ -10,8 +10,7 @@ namespace lockstep::internal {
 
 PointSet faces_of(const Space& space, std::span<const ConditionOnFaces> conditions,
                   FlowCondition::Kind kind) {
-  const int n = space.order() + 1;
-  PointSet all{space, PointSet::Kind::faces, n * n, {}};
+  PointSet all = PointSet::of_faces(space);
   for (const auto& [condition, faces] : conditions) {
     if (condition.kind != kind) continue;
     all.patches.insert(all.patches.end(), faces.patches.begin(), faces.patches.end());

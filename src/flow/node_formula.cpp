@@ -8,6 +8,16 @@
 
 namespace lockstep::internal {
 
+std::vector<double> sample_at_start(const NamedFormula& named, const PointSet& points,
+                                    Allowed allowed, int threads) {
+  const SpatialFunction function = on_space(points.space, named.formula, {{"t", 0.0}});
+  std::vector<double> values;
+  together(points.space.ranks(), [&] {
+    values = Datum{points.space.data(), named.name, function, allowed}.sample(points, threads);
+  });
+  return values;
+}
+
 NodeFormula::NodeFormula(const FlowSpace& space, const Vocabulary& vocabulary,
                          const NamedFormula& named, const PointSet& points, Weighing weighing,
                          const std::vector<std::int32_t>* listed)

@@ -3,12 +3,17 @@
 
 #include "flow/points_to_nodes.hpp"
 #include "flow/variables.hpp"
+#include "formula/sampling.hpp"
 #include "monitors/point_formula.hpp"
 
 namespace lockstep::internal {
 
 /// u, v, w, p and the scalars, on one space.
 using Fields = std::vector<Vector>;
+
+/// At t = 0, in host memory. Throws InputError for a value that is not allowed.
+std::vector<double> sample_at_start(const NamedFormula& named, const PointSet& points,
+                                    Allowed allowed, int threads);
 
 /// It is evaluated at each copy of a node and only then weighed, because its parts may jump there,
 /// as x does across a periodic face.

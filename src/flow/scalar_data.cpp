@@ -17,16 +17,6 @@ namespace {
 
 using Kind = BoundaryCondition::Kind;
 
-std::vector<double> sample_checked(const NamedFormula& named, const PointSet& points,
-                                   Allowed allowed, int threads) {
-  const SpatialFunction function = on_space(points.space, named.formula, {{"t", 0.0}});
-  std::vector<double> values;
-  together(points.space.ranks(), [&] {
-    values = Datum{points.space.data(), named.name, function, allowed}.sample(points, threads);
-  });
-  return values;
-}
-
 /// Each node's integral of a coefficient, and of that times some element-local values if given.
 Buffer<double> integrals(const PointSet& points, const CoefficientField& coefficient, int threads,
                          const std::vector<double>& values = {}) {
@@ -80,8 +70,7 @@ std::vector<std::pair<NamedFormula, PointSet>> ScalarData::by_regions(const std:
                                                                       const std::string& everywhere,
                                                                       Member member,
                                                                       FlowFormula place) const {
-  const PointSet none{
-      space_.space(), PointSet::Kind::elements, space_.space().data().basis.cube(), {}};
+  const PointSet none = PointSet::of_elements(space_.space());
   std::vector<std::pair<NamedFormula, PointSet>> parts{
       {parse("the " + what, everywhere, place), none}};
   std::vector<std::size_t> winners(space_.space().element_count());
@@ -107,7 +96,7 @@ std::vector<double> ScalarData::sample(const std::string& what, const std::strin
   bool is_given = !values.empty();
   values.resize(space_.space().element_count() * cube);
   for (const auto& [formula, points] : by_regions(what, everywhere, member, place)) {
-    const std::vector<double> own = sample_checked(formula, points, allowed, on_.threads);
+    const std::vector<double> own = sample_at_start(formula, points, allowed, on_.threads);
     if (std::exchange(is_given, false)) continue;
     for (std::size_t patch = 0; patch < points.patches.size(); ++patch) {
       std::copy_n(&own[patch * cube], cube, &values[points.patches[patch].element * cube]);
@@ -174,13 +163,12 @@ std::vector<ElementFace> ScalarData::add_conditions() {
     warnings_.push_back(fmt::format("for {}, {}", given_.name, text));
   }
 
-  const int n = space_.space().order() + 1;
   std::vector<ElementFace> told;
   std::map<ElementFace, std::vector<double>> transfers;
   for (auto claim = settled.claims.rbegin(); claim != settled.claims.rend(); ++claim) {
     const ScalarCondition& condition = given_.boundary[claim->condition];
     const NamedFormula& value = values[claim->condition];
-    const PointSet faces{space_.space(), PointSet::Kind::faces, n * n, claim->faces};
+    const PointSet faces = PointSet::of_faces(space_.space(), claim->faces);
     told.insert(told.end(), faces.patches.begin(), faces.patches.end());
     if (condition.kind == Kind::neumann) add_load(value, faces);
     if (condition.kind == Kind::robin) add_robin(condition, value.name, faces, transfers);
@@ -204,7 +192,7 @@ void ScalarData::add_robin(const ScalarCondition& condition, const std::string& 
     if (transfer.mentions("t")) throw InputError(name + " has an H that varies in time");
   });
   const std::vector<double> values =
-      sample_checked(transfer, faces, Allowed::non_negative, on_.threads);
+      sample_at_start(transfer, faces, Allowed::non_negative, on_.threads);
   for (std::size_t patch = 0; patch < faces.patches.size(); ++patch) {
     const double* first = &values[patch * faces.per_patch];
     transfers[faces.patches[patch]].assign(first, first + faces.per_patch);
@@ -227,7 +215,7 @@ void ScalarData::find_untold_inlets(PointSet inlets, const std::vector<ElementFa
   all_reduce(space_.ranks(), {&count, 1}, Reduction::sum);
   has_untold_inlets_ = count > 0;
   if (!has_untold_inlets_) return;
-  // The rim of another inlet has its velocity.
+  // The edge of another inlet has its velocity.
   const Buffer<bool> taken(host_side(on_), inlets.space.node_count());
   take_nodes(others, taken, on_.threads);
   const std::vector<std::int32_t> nodes = take_nodes(inlets, taken, on_.threads);

@@ -11,7 +11,6 @@
 #include "flow/face_nodes.hpp"
 #include "flow/phases.hpp"
 #include "flow/settings.hpp"
-#include "formula/sampling.hpp"
 #include "runtime/gpu_choice.hpp"
 
 namespace lockstep {
@@ -26,18 +25,6 @@ NodeVector<std::uint32_t> keys_of(const FlowSpace& space) {
   std::ranges::transform(places.span(), keys.data(),
                          [](double place) { return static_cast<std::uint64_t>(place); });
   return on_nodes(space.nodes(), keys);
-}
-
-/// As an element-local array in host memory.
-std::vector<double> sample_start(const FlowSpace& space, const NamedFormula& start) {
-  const SpatialFunction function = on_space(space.space(), start.formula, {{"t", 0.0}});
-  const PointSet points = PointSet::in_regions(space.space(), "all");
-  std::vector<double> values;
-  together(space.ranks(), [&] {
-    values =
-        Datum{space.space().data(), start.name, function}.sample(points, space.execution().threads);
-  });
-  return values;
 }
 
 Vocabulary vocabulary_of(const Space& space, const FlowProblem& problem) {
@@ -95,9 +82,10 @@ void Flow::State::start_from(const FlowProblem& problem) {
   const Vector taken(source.nodes());
   std::optional<Vector> room;
   for (int axis = 0; axis < space_.dimension(); ++axis) {
-    const auto local =
-        Buffer<double>::copy_of(execution_, snapshot ? snapshot->values({"uvw"[axis]})
-                                                     : sample_start(space_, formulas[axis]));
+    const auto local = Buffer<double>::copy_of(
+        execution_, snapshot ? snapshot->values({"uvw"[axis]})
+                             : sample_at_start(formulas[axis], PointSet::in_regions(fluid_, "all"),
+                                               Allowed::finite, execution_.threads));
     source.nodes().take(taken, local.span());
     copy(space_.nodes(), stepper.velocity().component(axis), domain.in_fluid(taken, room));
     finish_stream(ranks(), execution_);

@@ -135,7 +135,8 @@ std::vector<double> Datum::sample(const PointSet& points, int threads) const {
       } else if (points.kind == PointSet::Kind::elements) {
         sample(element, geometry, out);
       } else if (function.space()) {
-        sample(element, geometry, cube);
+        const bool is_new = patch == begin || element != points.patches[patch - 1].element;
+        if (is_new) sample(element, geometry, cube);
         out[0] = interpolate_at(space.basis, points.probes[patch].reference, cube.data());
       } else {
         const auto& [x, y, z] = points.probes[patch].position;

@@ -44,11 +44,8 @@ PointSet probes_at(const Space& space, std::span<const Point> positions,
   return set;
 }
 
-}  // namespace
-
-double interpolate_at(const Basis& basis, const Point& reference, const double* cube) {
-  const std::vector<double> along = interpolation_matrix(basis.points, reference);
-  const int n = basis.n;
+/// `along` has the basis's values at r, at s and at t.
+double interpolate_with(int n, const std::vector<double>& along, const double* cube) {
   double sum = 0;
   for (int line = 0; line < n * n; ++line) {
     double of_line = 0;
@@ -58,8 +55,23 @@ double interpolate_at(const Basis& basis, const Point& reference, const double* 
   return cube[0] + sum;
 }
 
+}  // namespace
+
+double interpolate_at(const Basis& basis, const Point& reference, const double* cube) {
+  return interpolate_with(basis.n, interpolation_matrix(basis.points, reference), cube);
+}
+
+PointSet PointSet::of_elements(const Space& space, std::vector<ElementFace> patches) {
+  return {space, Kind::elements, space.data().basis.cube(), std::move(patches)};
+}
+
+PointSet PointSet::of_faces(const Space& space, std::vector<ElementFace> patches) {
+  const int n = space.order() + 1;
+  return {space, Kind::faces, n * n, std::move(patches)};
+}
+
 PointSet PointSet::in_regions(const Space& space, std::string_view regions) {
-  PointSet set{space, Kind::elements, space.data().basis.cube(), {}};
+  PointSet set = of_elements(space);
   together(space.ranks(), [&] {
     for (const std::int32_t element : select_regions(space.mesh(), regions)) {
       set.patches.push_back({element});
@@ -69,8 +81,7 @@ PointSet PointSet::in_regions(const Space& space, std::string_view regions) {
 }
 
 PointSet PointSet::on_faces(const Space& space, std::string_view labels, std::string_view regions) {
-  const int n = space.order() + 1;
-  PointSet set{space, Kind::faces, n * n, {}};
+  PointSet set = of_faces(space);
   together(space.ranks(), [&] {
     const std::vector<std::int32_t> elements = select_regions(space.mesh(), regions);
     for (const ElementFace& face : space.data().domain->select_faces(labels)) {
@@ -112,15 +123,16 @@ std::vector<double> PointSet::inverse_metric(int threads) const {
   const Basis& basis = space.data().basis;
   std::vector<double> all(9 * size());
   for_each_patch(*this, threads, [&](std::int64_t patch, const ElementGeometry& geometry) {
+    std::vector<double> along;
+    if (kind == Kind::probes) along = interpolation_matrix(basis.points, probes[patch].reference);
     for (int index = 0; index < per_patch; ++index) {
       const int point =
           kind == Kind::faces ? point_on_face(basis.n, patches[patch].face, index) : index;
       std::array<Point, 3> tangents;
       for (int entry = 0; entry < 9; ++entry) {
         const double* cube = geometry.tangents()[entry / 3][entry % 3].data();
-        tangents[entry / 3][entry % 3] = kind == Kind::probes
-                                             ? interpolate_at(basis, probes[patch].reference, cube)
-                                             : cube[point];
+        tangents[entry / 3][entry % 3] =
+            kind == Kind::probes ? interpolate_with(basis.n, along, cube) : cube[point];
       }
       const double jacobian = inner(tangents[0], lockstep::cross(tangents[1], tangents[2]));
       for (int axis = 0; axis < 3; ++axis) {

@@ -19,6 +19,9 @@ struct PointSet {
     Point reference;
   };
 
+  static PointSet of_elements(const Space& space, std::vector<ElementFace> patches = {});
+  static PointSet of_faces(const Space& space, std::vector<ElementFace> patches = {});
+
   // These are collective, and throw InputError for an unknown name or a point outside the mesh.
   static PointSet in_regions(const Space& space, std::string_view regions);
   /// Those faces, as seen from the elements of these regions.

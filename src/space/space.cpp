@@ -156,6 +156,8 @@ std::int64_t Space::element_number(std::int64_t element) const {
   return data_->connectivity.numbers[element];
 }
 
+bool Space::has_labels() const { return data_->domain->labels != nullptr; }
+
 std::vector<std::pair<std::string, std::int64_t>> Space::label_counts() const {
   return data_->domain->label_counts();
 }

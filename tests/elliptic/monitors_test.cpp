@@ -50,6 +50,25 @@ TEST(Monitors, ProbeValuesAndDerivativesAnywhere) {
   EXPECT_THAT(read(probes), testing::Pointwise(testing::DoubleNear(1e-9), wanted));
 }
 
+// The cpu backend has a loop of its own, in which neighbouring probes share work.
+TEST(Monitors, ProbesHaveTheSameBitsOnEveryHostBackend) {
+  const std::vector<double> random = random_values(300, 2, 0, 1);
+  Monitor probes{"a", value, "T + dT_dx*dT_dy - dT_dz"};
+  for (std::size_t first = 0; first < random.size(); first += 3) {
+    probes.at.push_back({random[first], random[first + 1], first < 150 ? random[first + 2] : 0});
+  }
+  const Space space(mixed_mesh(), 4);
+  const auto read_on = [&](const Execution& execution) {
+    const NodeSpace nodes(space, execution);
+    const NodeVector<double> field(nodes);
+    nodes.take(field, local_values(space, Formula("sin(5*x*y + z)")));
+    return Monitors(nodes, {probes}, {.fields = {"T"}}).read({field}, 0).at("a");
+  };
+  const std::vector<double> wanted = read_on(reference_execution);
+  EXPECT_TRUE(same_bits(read_on({Backend::cpu, 2}), wanted));
+  EXPECT_TRUE(same_bits(read_on({Backend::emulate, 1}), wanted));
+}
+
 TEST(Monitors, NameThemselvesInErrors) {
   const auto refuses = [](const char* words) {
     return testing::ThrowsMessage<InputError>(
