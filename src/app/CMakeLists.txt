@@ -7,8 +7,8 @@ if(LOCKSTEP_HAS_CUDA)
 endif()
 
 add_executable(lockstep-cli
-  gnuplot.cpp main.cpp mesh_command.cpp options.cpp plot_command.cpp printing.cpp run_command.cpp
-  solve_command.cpp stop_signals.cpp verify_command.cpp)
+  case_options.cpp gnuplot.cpp main.cpp mesh_command.cpp options.cpp plot_command.cpp printing.cpp
+  run_command.cpp solve_command.cpp stop_signals.cpp verify_command.cpp)
 lockstep_configure_target(lockstep-cli)
 set_target_properties(lockstep-cli PROPERTIES OUTPUT_NAME lockstep EXPORT_NAME cli)
 target_link_libraries(lockstep-cli PRIVATE lockstep-ranks lockstep-request CLI11::CLI11 fmt::fmt)

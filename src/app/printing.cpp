@@ -54,17 +54,24 @@ void print_notes(std::span<const std::string> notes) {
 
 Space load_space_with_notes(const MeshRequest& request, const Inputs& inputs,
                             const Communicator& ranks, int threads) {
-  if (const std::optional<Space> space = space_in_shares(request, ranks, threads)) {
-    if (ranks.rank() == 0) print_notes(space->mesh().notes);
-    return *space;
+  const auto print_once = [&](std::span<const std::string> notes) {
+    if (ranks.rank() == 0) print_notes(notes);
+  };
+  std::vector<std::string> notes;
+  try {
+    if (const std::optional<Space> space = space_in_shares(request, ranks, threads, &notes)) {
+      print_once(notes);
+      return *space;
+    }
+  } catch (const Error&) {
+    print_once(notes);
+    throw;
   }
   Mesh mesh = read_mesh(request, ranks);
-  if (ranks.rank() == 0) print_notes(mesh.notes);
+  print_once(mesh.notes);
   const std::size_t printed = mesh.notes.size();
   Space space = make_space(std::move(mesh), request, inputs, ranks, threads);
-  if (ranks.rank() == 0 && inputs.geometry) {
-    print_notes(std::span(space.mesh().notes).subspan(printed));
-  }
+  if (inputs.geometry) print_once(std::span(space.mesh().notes).subspan(printed));
   return space;
 }
 

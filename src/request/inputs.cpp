@@ -86,13 +86,6 @@ Execution execution_of(const MeshRequest& request, const std::string& backend,
   return execution;
 }
 
-bool is_from_mesh(const Space& space) try {
-  space.labelled_faces("all");
-  return true;
-} catch (const InputError&) {
-  return false;
-}
-
 Mesh read_mesh(const MeshRequest& request, const Communicator& ranks) {
   Mesh mesh;
   ranks.together(
@@ -101,12 +94,18 @@ Mesh read_mesh(const MeshRequest& request, const Communicator& ranks) {
 }
 
 std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
-                                     int threads) {
+                                     int threads, std::vector<std::string>* notes) {
   check_same_mesh_request(ranks, request);
   check_same_mesh_changes(ranks, request);
-  const bool needs_whole = request.partition != "auto" || request.geometry || request.only;
-  return detail::space_from_shares(needs_whole ? "" : request.mesh, request.order, ranks, threads,
-                                   std::bind_front(changed_mesh, std::cref(request)));
+  if (request.partition != "auto" || request.geometry || request.only) return std::nullopt;
+  const auto make = [&](const detail::LoadShare& load) {
+    // After a failure the share is read again, and may then fail sooner.
+    if (notes != nullptr) notes->clear();
+    Mesh share = changed_mesh(request, load);
+    if (notes != nullptr) *notes = share.notes;
+    return share;
+  };
+  return detail::space_from_shares(request.mesh, request.order, ranks, threads, make);
 }
 
 Space make_space(Mesh mesh, const MeshRequest& request, const Inputs& inputs,

@@ -29,12 +29,11 @@ Inputs open_inputs(const MeshRequest& request, Inputs inputs = {});
 /// mesh is read. Talks to no other rank.
 Execution execution_of(const MeshRequest& request, const std::string& backend, Execution execution);
 
-/// Else it is from OwnElements, and has no labels.
-bool is_from_mesh(const Space& space);
-
-/// Collective. With no rank holding the whole mesh, if the request and the mesh allow that.
+/// Collective. With no rank holding the whole mesh, if the request and the mesh allow that. Once
+/// the mesh is read, `notes` has its notes, which may explain why the rest of the set-up then
+/// fails.
 std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
-                                     int threads);
+                                     int threads, std::vector<std::string>* notes = nullptr);
 
 // Otherwise these two, which are collective too. The space's mesh has the notes of the given one,
 // and then its own.

@@ -7,7 +7,6 @@
 #include <lockstep/error.hpp>
 
 #include "request/case_lines.hpp"
-#include "request/inputs.hpp"
 #include "request/mesh_changes.hpp"
 
 namespace lockstep::cli {
@@ -102,7 +101,7 @@ void ProblemFormulas::check_names(const Space& space) const {
     if (datum.regions.text.empty()) continue;
     check_at(datum.regions.origin, [&] { select_regions(space.mesh(), datum.regions.text); });
   }
-  if (!is_from_mesh(space)) return;
+  if (!space.has_labels()) return;
   for (const ConditionText& condition : conditions_) {
     check_at(condition.labels.origin, [&] { space.labelled_faces(condition.labels.text); });
   }

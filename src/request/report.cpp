@@ -3,8 +3,6 @@
 #include <lockstep/mesh/survey.hpp>
 #include <lockstep/version.hpp>
 
-#include "request/inputs.hpp"
-
 namespace lockstep::cli {
 
 Report describe(const Space& space) {
@@ -18,7 +16,7 @@ Report describe(const Space& space) {
       {"elements", space.total_element_count()},
       {"order", space.order()},
       {"nodes", space.total_node_count()},
-      {"boundary_faces", is_from_mesh(space) ? std::ssize(space.labelled_faces("all")) : labelled},
+      {"boundary_faces", space.has_labels() ? std::ssize(space.labelled_faces("all")) : labelled},
       {"labels", labels},
       {"volume", space.volume()}};
 }

@@ -55,6 +55,7 @@ void check_same_mesh_request(const Communicator& ranks, const MeshRequest& reque
 
 void check_same_mesh_changes(const Communicator& ranks, const MeshRequest& request) {
   check_same(ranks, {{request.option("map"), joined(request.map)},
+                     {request.option("only"), request.only.value_or("")},
                      {request.option("periodic"), joined(request.periodic)}});
   check_same_tables(ranks, request);
 }

@@ -73,10 +73,10 @@ Outcome SolveJob::run(const Space& space, const PosedProblem& posed,
   FieldFileOptions field_options = inputs_.output_options();
   if (posed.may_vary_with_z) field_options.whole_layer = true;
   check_room(outputs_, space, field_options);
-  const std::chrono::duration<double> loading = std::chrono::steady_clock::now() - started_;
+  const double loading = since_start_.seconds();
 
   Outcome outcome{solve(space, posed.problem, options)};
-  outcome.solution.setup_seconds += loading.count();
+  outcome.solution.setup_seconds += loading;
   outcome.field_options = field_options;
   write_outputs(outcome);
   if (!posed.monitors.empty()) read_monitors(posed, outcome);

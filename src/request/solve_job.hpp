@@ -2,7 +2,6 @@
 // are collective.
 #pragma once
 
-#include <chrono>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -16,6 +15,7 @@
 #include "request/outputs.hpp"
 #include "request/problem_formulas.hpp"
 #include "request/report.hpp"
+#include "request/stopwatch.hpp"
 
 namespace lockstep::cli {
 
@@ -51,7 +51,7 @@ class SolveJob {
   void write_outputs(Outcome& outcome) const;
   void read_monitors(const PosedProblem& posed, Outcome& outcome) const;
 
-  std::chrono::steady_clock::time_point started_ = std::chrono::steady_clock::now();
+  Stopwatch since_start_;
   Inputs inputs_;
   std::unique_ptr<ProblemFormulas> formulas_;
   SolveOptions options_;

@@ -115,6 +115,18 @@ class SameBytes(RanksTest):
         self.assertEqual(len(wanted[2]), 1)
         self.assertTrue(self.solve(5, *case) == wanted)
 
+    def test_the_notes_of_a_mesh_whose_set_up_then_fails(self):
+        elements = grid(6, 1, 1, left_handed=(1,))
+        mesh = self.folder / "tiny.re2"
+        mesh.write_bytes(re2([[[1e-70 * x for x in at] for at in one] for one in elements]))
+        alone, shared = (run(ranks, "solve", mesh) for ranks in (0, 2))
+        note, refusal = our_lines(alone.stderr)
+        self.assertIn("left-handed", note)
+        self.assertIn("rescale the mesh", refusal)
+        self.assertEqual(shared.returncode, 2)
+        lines = [line.partition(" (rank ")[0] for line in our_lines(shared.stderr)]
+        self.assertEqual(lines, [note, refusal])
+
 
 class FieldFiles(RanksTest):
     def write_case(self, elements, coordinates):
@@ -167,6 +179,7 @@ class DifferentProblems(RanksTest):
         for other, *words in (
             (("box:2x1x1", "--source", "2"), "--source", "not given on rank 0 but '2' on rank 1"),
             (("box:1x2x1",), "the mesh's corners"),
+            (("box:2x1x1", "--only", "all"), "--only", "not given"),
             (("box:2x1x1", "--dirichlet", "xmin=0"), "--dirichlet", "not given"),
             (("box:2x1x1", "--tol", "1e-3"), "the tolerance"),
             (("box:2x1x1", "--output", self.folder / "v.vtu"), "--output"),

@@ -2,7 +2,7 @@
 
 #include "request/run/first_rank.hpp"
 #include "request/run/open_file.hpp"
-#include "request/run/stopwatch.hpp"
+#include "request/stopwatch.hpp"
 
 namespace lockstep::cli {
 

@@ -28,8 +28,7 @@ FolderClaim::FolderClaim(const RunRequest& request, const fs::path& folder,
                  if (found.empty() || request.restart || request.overwrite) return !found.empty();
                  throw InputError(fmt::format(
                      "the folder {} holds another run, with its {}; add {} to go on with it, or {} "
-                     "to replace "
-                     "it, or name another with {}",
+                     "to replace it, or name another with {}",
                      folder.string(), found[0].filename().string(), request.option("restart"),
                      request.option("overwrite"), request.option("folder")));
                });

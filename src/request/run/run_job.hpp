@@ -7,7 +7,7 @@
 #include "request/report.hpp"
 #include "request/run/flow_case.hpp"
 #include "request/run/recorder.hpp"
-#include "request/run/stopwatch.hpp"
+#include "request/stopwatch.hpp"
 
 namespace lockstep::cli {
 
