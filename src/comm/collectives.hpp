@@ -77,13 +77,14 @@ std::vector<T> gather(const Communicator& communicator, const std::vector<T>& ow
   return all;
 }
 
-/// Gives every rank the values of rank 0, however many.
-template <class T>
-void broadcast(const Communicator& communicator, std::vector<T>& values) {
+/// Gives every rank the vector or string of rank 0, however long.
+template <class Values>
+  requires std::is_trivially_copyable_v<typename Values::value_type>
+void broadcast(const Communicator& communicator, Values& values) {
   std::size_t count = values.size();
   untyped::broadcast(communicator, std::as_writable_bytes(std::span(&count, 1)));
   values.resize(count);
-  untyped::broadcast(communicator, untyped::bytes_of(values));
+  untyped::broadcast(communicator, std::as_writable_bytes(std::span(values)));
 }
 
 /// For ranks that know how much comes from each, and have made room for it. Only those that have

@@ -14,8 +14,7 @@ inline std::string why_not_converged(const Convergence& convergence, std::string
                                      std::string_view max_iterations) {
   return fmt::format(
       "not converged: after {} iterations the residual is {:.3g}, from {:.3g}, and the error may "
-      "be "
-      "{:.3g}; {} {}",
+      "be {:.3g}; {} {}",
       convergence.iterations, convergence.residual, convergence.initial_residual,
       convergence.estimated_error,
       convergence.stalled ? "it no longer falls, as happens at the rounding level, so raise"

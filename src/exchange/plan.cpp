@@ -91,10 +91,7 @@ std::vector<Holder> find_other_holders(const Communicator& communicator,
     }
   });
 
-  std::vector<Holder> others;
-  for (const std::vector<Holder>& reply : all_to_all(communicator, replies)) {
-    others.insert(others.end(), reply.begin(), reply.end());
-  }
+  std::vector<Holder> others = joined(all_to_all(communicator, replies));
   std::sort(others.begin(), others.end());
   return others;
 }

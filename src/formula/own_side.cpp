@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "basis/polynomials.hpp"
+#include "space/faces.hpp"
 
 namespace lockstep::internal {
 namespace {
@@ -92,10 +93,6 @@ void locate_jumps(std::vector<Ray> rays, std::span<double> values,
 
 int stride_of(int axis, int n) { return axis == 0 ? 1 : axis == 1 ? n : n * n; }
 
-bool is_on(int face, int point, int n) {
-  return face < 0 || point / stride_of(face / 2, n) % n == face % 2 * (n - 1);
-}
-
 }  // namespace
 
 OwnSide::OwnSide(std::span<const double> reference_points, int dimension)
@@ -144,7 +141,7 @@ void OwnSide::find_suspects(std::span<const double> values, std::int64_t first, 
     const int stride = stride_of(axis, n_);
     for (int line = 0; line < n_ * n_; ++line) {
       const int start = line % stride + line / stride * stride * n_;
-      if (!is_on(face, start, n_)) continue;
+      if (face >= 0 && !is_point_on_face(n_, face, start)) continue;
       // The ends may belong to a far larger neighbour, so only inner points give the scale.
       double low = HUGE_VAL;
       double high = -HUGE_VAL;

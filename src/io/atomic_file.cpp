@@ -26,17 +26,15 @@ using namespace internal;
 
 AtomicFile::AtomicFile(const fs::path& path, Communicator ranks)
     : ranks_(std::move(ranks)), name_(path.string()) {
-  std::vector<char> name;
+  std::string name;
   together(ranks_, [&] {
     if (ranks_.rank() != 0) return;
     create(path);
-    name.assign(temporary_->name().begin(), temporary_->name().end());
+    name = temporary_->name();
   });
   broadcast(ranks_, name);
   // Every rank can remove the file, as the one that made it may be the one that fails.
-  if (!temporary_) {
-    temporary_ = std::make_unique<UnfinishedFile>(std::string(name.begin(), name.end()));
-  }
+  if (!temporary_) temporary_ = std::make_unique<UnfinishedFile>(name);
   together(ranks_,
            [&] { file_ = std::make_unique<SharedFile>(ranks_, temporary_->name(), name_); });
 }

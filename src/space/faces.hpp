@@ -15,6 +15,10 @@ LOCKSTEP_DEVICE constexpr int point_on_face(int n, int face, int index) {
   return index % stride + stride * (face % 2 * (n - 1) + n * (index / stride));
 }
 
+constexpr bool is_point_on_face(int n, int face, int point) {
+  return point / (face / 2 == 0 ? 1 : face / 2 == 1 ? n : n * n) % n == face % 2 * (n - 1);
+}
+
 std::vector<int> points_on_face(int n, int face);
 
 // The geometry must be measured.

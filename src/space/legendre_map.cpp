@@ -214,8 +214,8 @@ LegendreMap LegendreMap::half(int axis, bool upper) const {
     const int l = p / stride % sides[axis];
     for (int m = sides[axis] - 1; m >= l; --m) {
       const double sign = upper || (m - l) % 2 == 0 ? 1 : -1;
-      const Point share = scaled(sign * halving[l * max_side + m], terms[p + (m - l) * stride]);
-      part.terms[p] = plus(part.terms[p], share);
+      const Point term = scaled(sign * halving[l * max_side + m], terms[p + (m - l) * stride]);
+      part.terms[p] = plus(part.terms[p], term);
     }
   }
   drop_negligible_degrees(part, axis);

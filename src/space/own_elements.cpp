@@ -49,14 +49,11 @@ void check_distinct(const Communicator& ranks, std::span<const std::int64_t> val
   std::vector<std::vector<std::int64_t>> by_rank(ranks.size());
   for (const std::int64_t value : values)
     by_rank[checksum_of({&value, 1}) % ranks.size()].push_back(value);
-  std::vector<std::int64_t> share;
-  for (const auto& part : all_to_all(ranks, by_rank)) {
-    share.insert(share.end(), part.begin(), part.end());
-  }
-  std::ranges::sort(share);
+  std::vector<std::int64_t> received = joined(all_to_all(ranks, by_rank));
+  std::ranges::sort(received);
   together(ranks, [&] {
-    const auto twice = std::adjacent_find(share.cbegin(), share.cend());
-    if (twice != share.cend()) throw InputError(fmt::format(message, *twice));
+    const auto twice = std::adjacent_find(received.cbegin(), received.cend());
+    if (twice != received.cend()) throw InputError(fmt::format(message, *twice));
   });
 }
 

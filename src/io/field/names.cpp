@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 
 #include <lockstep/error.hpp>
 #include <lockstep/field_file.hpp>
+
+#include "io/series.hpp"
 
 namespace lockstep {
 
@@ -67,16 +68,11 @@ std::string field::template_of(const fs::path& path) {
 }
 
 std::vector<fs::path> field::earlier_steps(const fs::path& path) {
-  if (!is_field_file_name(path)) return {};
   std::vector<fs::path> steps;
-  std::error_code error;
-  for (fs::directory_iterator entry(path.parent_path() / ".", error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path name = entry->path().filename();
-    if (name.stem() != path.stem() || !is_field_file_name(name)) continue;
+  for (const fs::path& name : internal::steps_beside(path)) {
     if (step_of(name) < step_of(path)) steps.push_back(path.parent_path() / name);
   }
-  std::ranges::sort(steps, std::greater{});
+  std::ranges::reverse(steps);
   return steps;
 }
 

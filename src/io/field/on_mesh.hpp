@@ -30,7 +30,7 @@ std::vector<double> read_for(const FieldFile& file, std::string_view field, cons
 /// How far a point of the file may be from where it should be, in an element with these corners.
 class Tolerance {
  public:
-  /// `of_size` is a share of the whole element, and `of_edge` of each edge in its own direction.
+  /// `of_size` is a fraction of the whole element, and `of_edge` of each edge in its own direction.
   Tolerance(const FieldFile& file, const std::array<Point, 8>& corners, double of_size,
             double of_edge);
 

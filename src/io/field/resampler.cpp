@@ -13,9 +13,9 @@ Resampler::Resampler(int from_order, int dimension, int to_order) : n_(to_order 
     value_[axis].columns = slope_[axis].columns = nodes.size();
     for (const double at : lobatto_nodes(to_order)) {
       for (std::size_t l = 0; l < nodes.size(); ++l) {
-        const internal::ValueAndSlope share = internal::lagrange(nodes, l, at);
-        value_[axis].entries.push_back(share.value);
-        slope_[axis].entries.push_back(share.slope);
+        const internal::ValueAndSlope weight = internal::lagrange(nodes, l, at);
+        value_[axis].entries.push_back(weight.value);
+        slope_[axis].entries.push_back(weight.slope);
       }
     }
   }
@@ -41,9 +41,9 @@ std::vector<double> Resampler::apply(std::vector<double> values, int differentia
     std::vector<double> next(n_ * lines);
     for (std::size_t i = 0; i < n_; ++i) {
       for (std::size_t l = 0; l < matrix.columns; ++l) {
-        const double share = matrix.entries[i * matrix.columns + l];
+        const double weight = matrix.entries[i * matrix.columns + l];
         for (std::size_t line = 0; line < lines; ++line) {
-          next[i * lines + line] += share * values[line * matrix.columns + l];
+          next[i * lines + line] += weight * values[line * matrix.columns + l];
         }
       }
     }

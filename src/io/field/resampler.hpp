@@ -20,7 +20,7 @@ class Resampler {
   std::array<std::vector<double>, 3> slopes(std::span<const double> given) const;
 
  private:
-  /// [i * columns + l] is the share of given point l in new point i.
+  /// [i * columns + l] is the weight of given point l in new point i.
   struct Matrix {
     std::size_t columns = 0;
     std::vector<double> entries;

@@ -19,9 +19,9 @@ void check_same_file(const Communicator& ranks, const FieldFile& file) {
   const std::vector<fs::path> parts = file.parts();
   std::error_code ignored;
   const std::string path = fs::weakly_canonical(parts.front(), ignored).string();
-  std::vector<char> first_path(path.begin(), path.end());
+  std::string first_path = path;
   broadcast(ranks, first_path);
-  const bool paths_differ = holds_anywhere(ranks, !std::ranges::equal(path, first_path));
+  const bool paths_differ = holds_anywhere(ranks, path != first_path);
 
   // Under one path it is most likely one file, which no rank should have to read whole.
   Checksum sum;

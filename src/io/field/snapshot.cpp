@@ -104,14 +104,14 @@ struct Evaluator {
 std::optional<FieldFile> file_with_coordinates(const FieldFile& file, const Communicator& ranks) {
   if (file.has("x")) return file;
   std::optional<FieldFile> found;
-  std::vector<char> name;
+  std::string name;
   together(ranks, [&] {
     if (ranks.rank() == 0) found = file.file_with_coordinates();
-    if (found) name.assign(found->name().begin(), found->name().end());
+    if (found) name = found->name();
   });
   broadcast(ranks, name);
   together(ranks, [&] {
-    if (!found && !name.empty()) found.emplace(std::string(name.begin(), name.end()));
+    if (!found && !name.empty()) found.emplace(name);
   });
   return found;
 }
@@ -144,13 +144,9 @@ Snapshot::Snapshot(FieldFile file, Space space) : file_(std::move(file)), space_
 }
 
 std::vector<std::string> Snapshot::variables_of(const std::vector<std::string>& fields) {
-  std::vector<std::string> names;
-  for (const std::string& field : fields) {
-    if (is_coordinate(field)) continue;
-    names.push_back(field);
-    for (const char axis : axes) names.push_back(fmt::format("d{}_d{}", field, axis));
-  }
-  return names;
+  std::vector<std::string> others = fields;
+  std::erase_if(others, is_coordinate);
+  return with_derivatives(others);
 }
 
 std::shared_ptr<const Values> Snapshot::load(const std::string& field) {

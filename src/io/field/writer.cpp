@@ -68,8 +68,7 @@ Header header_for(const Space& space, std::span<const OutputField> fields,
     if (field.components == 1) continue;
     throw InputError(
         fmt::format("a field file cannot hold '{}' with {} components; give each as a field of its "
-                    "own, such as "
-                    "u, v and w, or write a .vtu file",
+                    "own, such as u, v and w, or write a .vtu file",
                     field.name, field.components));
   }
   std::vector<std::string> given(fields.size());
@@ -156,16 +155,16 @@ std::vector<FileSection> sections_for(const Header& header, const Space& space,
 /// Collective. Returns a note if the index cannot list the step.
 std::vector<std::string> add_to_index(const std::filesystem::path& path,
                                       const Communicator& ranks) {
-  std::vector<char> note;
+  std::string note;
   internal::together(ranks, [&] {
     if (ranks.rank() != 0) return;
     const IndexUpdate update = index_with(path);
-    note.assign(update.note.begin(), update.note.end());
+    note = update.note;
     if (!update.text.empty()) write_text_file(index_file_of(path), update.text);
   });
   internal::broadcast(ranks, note);
   if (note.empty()) return {};
-  return {std::string(note.begin(), note.end())};
+  return {note};
 }
 
 }  // namespace

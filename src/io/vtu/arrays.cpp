@@ -3,15 +3,10 @@
 #include <array>
 
 #include "mesh/points.hpp"
-#include "space/space_data.hpp"
+#include "space/faces.hpp"
 
 namespace lockstep {
 namespace {
-
-bool is_on_face(int point, int n, int face) {
-  const int stride = face < 2 ? 1 : face < 4 ? n : n * n;
-  return point / stride % n == face % 2 * (n - 1);
-}
 
 void add_label_arrays(const Space& space, const std::string& label,
                       std::vector<DataArray>& arrays) {
@@ -23,7 +18,7 @@ void add_label_arrays(const Space& space, const std::string& label,
     std::vector<std::uint8_t> marks(n * n * n);
     for (const BoundaryFace& face : faces_of(element)) {
       for (int point = 0; point < std::ssize(marks); ++point) {
-        if (is_on_face(point, n, face.face)) marks[point] = 1;
+        if (internal::is_point_on_face(n, face.face, point)) marks[point] = 1;
       }
     }
     file.write(marks);
