@@ -47,10 +47,13 @@ PointSet probes_at(const Space& space, std::span<const Point> positions,
 /// `along` has the basis's values at r, at s and at t.
 double interpolate_with(int n, const std::vector<double>& along, const double* cube) {
   double sum = 0;
-  for (int line = 0; line < n * n; ++line) {
-    double of_line = 0;
-    for (int i = 0; i < n; ++i) of_line += along[i] * (cube[n * line + i] - cube[0]);
-    sum += along[n + line % n] * along[2 * n + line / n] * of_line;
+  const double* line = cube;
+  for (int k = 0; k < n; ++k) {
+    for (int j = 0; j < n; ++j, line += n) {
+      double of_line = 0;
+      for (int i = 0; i < n; ++i) of_line += along[i] * (line[i] - cube[0]);
+      sum += along[n + j] * along[2 * n + k] * of_line;
+    }
   }
   return cube[0] + sum;
 }
