@@ -93,7 +93,8 @@ struct Accumulator {
 
     // The lowest part is never 0 or less, so terms that cancel still leave a trace. That tells
     // their +0.0 from the -0.0 of a sum that has had no others.
-    const auto low = static_cast<std::int64_t>(static_cast<std::uint32_t>(number) << shift);
+    const std::uint32_t low_bits = static_cast<std::uint32_t>(number) << shift;
+    const std::int64_t low = low_bits;
     const std::int64_t upper = (number >> (detail::digit_bits - shift)) - (low == 0 ? 1 : 0);
     apply(digit, low == 0 ? detail::digit_mask + 1 : low);
     if constexpr (parts == 2) {

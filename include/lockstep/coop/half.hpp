@@ -109,6 +109,7 @@ LOCKSTEP_DEVICE To round_to(From value) {
     float single = 0;
     asm("cvt.rn.f32.f64 %0, %1;" : "=f"(single) : "d"(value));
     return detail::canonical(single);
+    // NOLINTNEXTLINE(bugprone-branch-clone): the instructions differ.
   } else if constexpr (sizeof(From) == 4 && detail::Format<To>::fraction_bits == 10) {
     asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
     return detail::bit_cast<To>(half);

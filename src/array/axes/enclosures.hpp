@@ -29,7 +29,7 @@ LOCKSTEP_DEVICE double add_down(double a, double b) {
 #endif
 }
 
-LOCKSTEP_DEVICE bool is_finite(double value) { return value - value == 0; }
+LOCKSTEP_DEVICE bool is_finite(double value) { return value * 0 == 0; }
 
 /// For terms of f32 or less, whose sums cannot overflow a double. A zero has its sign in `high`.
 struct alignas(16) Enclosure {

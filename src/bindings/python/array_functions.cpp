@@ -58,17 +58,20 @@ nb::object reduce(Call& call, AlongAxis function, const ReducedAxes& axes, Type 
   return result_of(out, result);
 }
 
+/// As in NumPy, any object with a truth value will do.
+bool truth_of(nb::handle flag) { return static_cast<bool>(nb::bool_(flag)); }
+
 nb::object sum(nb::handle given, nb::handle axis, nb::handle dtype, nb::handle out,
                nb::handle keepdims, int threads) {
   Call call("sum", Accepted::any_number);
   const Array& a = call.input("a", given);
   const Type type = type_of_sums(call, a, dtype, out);
-  if (axis.is_none() && !is_true(keepdims) && type == a.type && is_real(type)) {
+  if (axis.is_none() && !truth_of(keepdims) && type == a.type && is_real(type)) {
     // Exact sums do not depend on the order of their terms, so Fortran's order needs no copy.
     return sum_all(call, call.to_read(a, a.is_row_major() || a.is_column_major()), nullptr, out,
                    threads);
   }
-  return reduce(call, array::sum, reduce_over(call, a, axis, is_true(keepdims)), type, out,
+  return reduce(call, array::sum, reduce_over(call, a, axis, truth_of(keepdims)), type, out,
                 threads);
 }
 
@@ -89,7 +92,7 @@ nb::object extreme(nb::handle given, nb::handle axis, nb::handle out, nb::handle
                    int threads) {
   Call call(Largest ? "max" : "min", Accepted::any_number);
   const Array& a = call.input("a", given);
-  const ReducedAxes axes = reduce_over(call, a, axis, is_true(keepdims));
+  const ReducedAxes axes = reduce_over(call, a, axis, truth_of(keepdims));
   if (axes.axis.length == 0)
     call.refuse(fmt::format("an axis of a is empty: its shape is {}", shape_text(a.shape)));
   return reduce(call, Largest ? AlongAxis{array::max} : AlongAxis{array::min}, axes, a.type, out,
@@ -100,7 +103,7 @@ nb::object logsumexp(nb::handle given, nb::handle axis, nb::handle keepdims, nb:
                      int threads) {
   Call call("logsumexp", Accepted::any_float);
   const Array& a = call.input("a", given);
-  return reduce(call, array::logsumexp, reduce_over(call, a, axis, is_true(keepdims)), a.type, out,
+  return reduce(call, array::logsumexp, reduce_over(call, a, axis, truth_of(keepdims)), a.type, out,
                 threads);
 }
 
