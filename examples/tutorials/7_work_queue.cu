@@ -61,7 +61,7 @@ int main(int argc, char** argv) {
       return shares;
     };
 
-    const tutorial::Array<float> shares = shares_with(64);
+    tutorial::Array<float> shares = shares_with(64);
     tutorial::require(shares == shares_with(200), "the size of the blocks changes nothing");
     double all = 0;
     for (const float share : shares) all += share;

@@ -60,7 +60,7 @@ LOCKSTEP_DEVICE W larger_or_nan(W a, W b) {
     return a;
   } else
 #endif
-    return b > a || b != b ? b : a;
+    return b > a || b != b ? b : a;  // NOLINT(misc-redundant-expression): a NaN.
 }
 
 // A value x becomes scaled(x), adds term(that) to the sum, and ends as that times factor(sum).
