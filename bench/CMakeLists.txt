@@ -27,6 +27,8 @@ target_include_directories(lockstep-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(lockstep-bench PRIVATE
   lockstep-ranks lockstep-internal CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX
   ${CMAKE_DL_LIBS})
+# It measures nothing itself, and its parser is slow to optimise.
+set_property(SOURCE main.cpp PROPERTY COMPILE_OPTIONS -O0)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(lockstep-bench PRIVATE suites/array_device.cu suites/block.cu suites/rendezvous.cu)
   set_property(SOURCE suites/rendezvous.cu PROPERTY COMPILE_OPTIONS ${LOCKSTEP_MULTICAST_OPTIONS})

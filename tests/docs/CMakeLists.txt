@@ -4,6 +4,7 @@ if(NOT LOCKSTEP_HAS_CUDA)
 endif()
 lockstep_add_tests(docs
   arrays_test.cpp fields_test.cu flow_test.cpp kernels_test.cpp relax.cu solver_test.cpp)
+set_target_properties(test-docs PROPERTIES UNITY_BUILD OFF)  # The pages use the same names.
 target_link_libraries(test-docs PRIVATE lockstep::lockstep lockstep::group)
 target_compile_definitions(test-docs PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 target_compile_options(test-docs PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)

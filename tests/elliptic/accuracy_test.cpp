@@ -15,7 +15,7 @@ namespace {
 
 using enum BoundaryCondition::Kind;
 
-const SolveOptions tight{.tolerance = 1e-14};
+const SolveOptions to_rounding{.tolerance = 1e-14};
 
 TEST(Accuracy, ErrorFallsExponentiallyWithTheOrder) {
   const Formula exact("exp(x) * sin(2*y) * cos(z)");
@@ -29,7 +29,7 @@ TEST(Accuracy, ErrorFallsExponentiallyWithTheOrder) {
                    {neumann, "ymax", Formula("(1 + x) * 2*exp(x)*cos(2*y)*cos(z)")}}};
   double previous = 1;
   for (int order = 2; order <= 12; order += 2) {
-    const double error = max_error(solve(Space(mixed_mesh(), order), problem, tight), exact);
+    const double error = max_error(solve(Space(mixed_mesh(), order), problem, to_rounding), exact);
     EXPECT_LT(error, previous / 20) << "order " << order;
     previous = error;
   }
@@ -41,7 +41,7 @@ TEST(Accuracy, LinearSolutionsAreExactAtEveryOrder) {
   const Problem problem{.source = 0.0, .boundary = {{dirichlet, "all", exact}}};
   for (int order = 1; order <= max_order; ++order) {
     Mesh mesh = order >= 4 ? mixed_mesh(order) : box_mesh(3, 2, 2);
-    EXPECT_LT(max_error(solve(Space(mesh, order), problem, tight), exact), 1e-11) << order;
+    EXPECT_LT(max_error(solve(Space(mesh, order), problem, to_rounding), exact), 1e-11) << order;
   }
 }
 
@@ -61,7 +61,7 @@ TEST(Accuracy, AGradientAsTheFluxGivesItsPotential) {
 TEST(Accuracy, PeriodicMeshesOneElementThickSolve) {
   const Formula exact("x * (1 - x) / 2");
   const Space space(periodic_box(3, 1, 2, {false, true, true}), 3);
-  EXPECT_LT(max_error(solve(space, {}, tight), exact), 1e-14);
+  EXPECT_LT(max_error(solve(space, {}, to_rounding), exact), 1e-14);
 }
 
 TEST(Accuracy, TheScaleOfTheDataDoesNotMatter) {
@@ -80,7 +80,8 @@ TEST(Accuracy, TheScaleOfTheDataDoesNotMatter) {
 TEST(FloatingPiece, GetsTheSolutionOfZeroMean) {
   const Formula exact("sin(2*pi*x) * cos(2*pi*y)");
   const Space space(periodic_box(3, 3, 1), 11);
-  const Solution solution = solve(space, {.source = Formula("8*pi^2 * " + exact.text())}, tight);
+  const Solution solution =
+      solve(space, {.source = Formula("8*pi^2 * " + exact.text())}, to_rounding);
   EXPECT_TRUE(solution.converged);
   EXPECT_THAT(solution.warnings, testing::IsEmpty());
   EXPECT_LT(max_error(solution, exact), 1e-10);

@@ -31,9 +31,10 @@ Mesh periodic_slab(int layers) {
 }
 
 /// The wall has no flux, which is the hard case.
-const Problem rough{.source = Formula("cos(7*x)*y + z"), .boundary = {{dirichlet, "xmin", 0.0}}};
+const Problem rough_source{.source = Formula("cos(7*x)*y + z"),
+                           .boundary = {{dirichlet, "xmin", 0.0}}};
 
-int iterations(const Mesh& mesh, int order, const Problem& problem = rough) {
+int iterations(const Mesh& mesh, int order, const Problem& problem = rough_source) {
   const Solution solution = solve(Space(mesh, order), problem);
   EXPECT_TRUE(solution.converged);
   return solution.iterations;
@@ -52,7 +53,7 @@ TEST(Layers, MayCloseOnThemselvesOrFillTheMesh) {
 
 TEST(Layers, MayHaveMaterialsAReactionOrARobinWall) {
   const Mesh mesh = graded_mesh(2, 4, graded_faces(6, 1e-5));
-  Problem problem = rough;
+  Problem problem = rough_source;
   problem.diffusivity = Formula("y > 1e-4 && y < 1e-3 ? 1e6 : 1");
   EXPECT_LE(iterations(mesh, 6, problem), 15);
   problem.reaction = 1e3;
@@ -64,7 +65,7 @@ TEST(Layers, MayHaveMaterialsAReactionOrARobinWall) {
 TEST(Layers, KeepTheCycleSymmetric) {
   for (const Mesh& mesh : {curved_wall(3), periodic_slab(3)}) {
     const Space space(mesh, 3);
-    Solver solver(space, ProblemArrays(space, rough).helmholtz());
+    Solver solver(space, ProblemArrays(space, rough_source).helmholtz());
     const std::int64_t size = space.element_count() * space.points_per_element();
     const std::array loads{random_values(size, 1), random_values(size, 2)};
     std::array results = loads;
@@ -83,7 +84,7 @@ LOCKSTEP_TEST_EVERY_WAY(LayersOn);
 TEST_P(LayersOn, AnyRanksGiveOneDigest) {
   for (const Mesh& mesh : {curved_wall(3), periodic_slab(3)}) {
     const auto digest = [](const Space& space, const Execution& on) {
-      return solve(space, rough, {.max_iterations = 2, .execution = on}).digest;
+      return solve(space, rough_source, {.max_iterations = 2, .execution = on}).digest;
     };
     const auto wanted = digest(Space(mesh, 3), reference_execution);
     EXPECT_EQ(digest(Space(mesh, 3), execution()), wanted);

@@ -23,7 +23,7 @@ Mesh mixed_square(double unit) {
   return mapped(mesh, [&](const Point& p) { return Point{unit * p[0], unit * p[1], p[2]}; });
 }
 
-Values values_of(const Solution& solution) {
+Values all_values(const Solution& solution) {
   return Manufactured{solution.space}.at_points({solution.nodes().begin(), solution.nodes().end()});
 }
 
@@ -66,7 +66,7 @@ TEST(Planar, TheResultIsThatOfTheLayerAndIsConstantAlongZ) {
   Solver(space, arrays.helmholtz(), {.tolerance = 1e-13})
       .solve(arrays.u, arrays.load, Load::assembled);
   EXPECT_TRUE(is_constant_along_z(arrays.u, 5));
-  EXPECT_LT(largest_difference(arrays.u, values_of(wanted)), 1e-12);
+  EXPECT_LT(largest_difference(arrays.u, all_values(wanted)), 1e-12);
 }
 
 TEST(Planar, DataThatVaryAlongZGetTheLayerAsItIs) {
@@ -77,9 +77,9 @@ TEST(Planar, DataThatVaryAlongZGetTheLayerAsItIs) {
   for (const Problem& problem :
        {Problem{.source = wave}, Problem{.diffusivity = wave}, Problem{.reaction = wave},
         Problem{.flux = {0.0, 0.0, wave}}, Problem{.boundary = {{dirichlet, "xmin", wave}}}}) {
-    const Values wanted = values_of(solve(Space(layer, 4), problem));
+    const Values wanted = all_values(solve(Space(layer, 4), problem));
     EXPECT_FALSE(is_constant_along_z(wanted, 5));
-    EXPECT_LT(largest_difference(values_of(solve(space, problem)), wanted), 1e-12);
+    EXPECT_LT(largest_difference(all_values(solve(space, problem)), wanted), 1e-12);
 
     ProblemArrays arrays(space, problem);
     Solver solver(space, {.mask = arrays.mask});

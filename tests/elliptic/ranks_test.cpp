@@ -37,7 +37,7 @@ std::vector<Problem> problems_for(const Mesh& mesh) {
   return problems;
 }
 
-std::vector<double> values_of(const Solution& solution, std::int64_t element) {
+std::vector<double> element_values(const Solution& solution, std::int64_t element) {
   std::vector<double> values(solution.space.points_per_element());
   solution.space.gather(solution.nodes(), element, values);
   return values;
@@ -85,8 +85,8 @@ class Ranks : public testing::TestWithParam<Split> {
       EXPECT_EQ(space.label_counts(), wanted.space.label_counts());
       EXPECT_EQ(max_error(got, Formula("x")), max_error(wanted, Formula("x"), 1));
       for (std::int64_t element = 0; element < space.element_count(); ++element) {
-        EXPECT_TRUE(
-            same_bits(values_of(got, element), values_of(wanted, space.element_number(element))));
+        EXPECT_TRUE(same_bits(element_values(got, element),
+                              element_values(wanted, space.element_number(element))));
       }
       EXPECT_TRUE(bytes_of_vtu(got, folder.path() / "many.vtu") == file);
     });
@@ -142,7 +142,7 @@ TEST_P(Ranks, KeepTheCallersOwnElementsInTheirOrder) {
     ASSERT_EQ(space.element_count(), std::ssize(own));
     for (std::int64_t element = 0; element < space.element_count(); ++element) {
       EXPECT_EQ(space.element_number(element), 1 + 3 * own[element]);
-      EXPECT_TRUE(same_bits(values_of(got, element), values_of(wanted, own[element])));
+      EXPECT_TRUE(same_bits(element_values(got, element), element_values(wanted, own[element])));
     }
   });
 }

@@ -12,7 +12,7 @@ FlowScalar known(const std::string& diffusivity, const std::string& exact) {
   return {.name = "T", .diffusivity = diffusivity, .initial = exact, .exact = exact};
 }
 
-Space torus(int order) {
+Space small_torus(int order) {
   return plane(2, 2, order, "2*pi*x", "2*pi*y", {"xmin=xmax", "ymin=ymax"});
 }
 
@@ -22,8 +22,8 @@ TEST(Scalars, AreOfThirdOrderInTime) {
   problem.force = {"1", "0", "0"};
   problem.scalars = {known("0.1", "sin(x - t - t^2/2)*cos(y - t/2)*exp(-0.1*t)")};
   problem.scalars[0].capacity = "2";
-  EXPECT_NEAR(order_in_time(torus(11), problem, {.step = 0.02}), 3, 0.15);
-  EXPECT_NEAR(order_in_time(torus(11), problem, {.cfl = 0.4}), 3, 0.25);
+  EXPECT_NEAR(order_in_time(small_torus(11), problem, {.step = 0.02}), 3, 0.15);
+  EXPECT_NEAR(order_in_time(small_torus(11), problem, {.cfl = 0.4}), 3, 0.25);
 }
 
 TEST(Scalars, TakeConditionsAndSourcesThatVaryInTime) {
@@ -159,7 +159,7 @@ TEST(Buoyancy, AStableLayerAtRestKeepsItsStepShort) {
 TEST(Scalars, ReactWithEachOther) {
   FlowProblem problem{.viscosity = 1};
   problem.scalars = {{"A", "1", "1", "-B", "1", "cos(t)"}, {"B", "1", "1", "A", "0", "sin(t)"}};
-  EXPECT_LT(error_of(run(torus(2), problem, {.step = 0.01}, 1)), 1e-6);
+  EXPECT_LT(error_of(run(small_torus(2), problem, {.step = 0.01}, 1)), 1e-6);
 }
 
 TEST(Scalars, RefuseWhatCannotHold) {
@@ -186,7 +186,8 @@ TEST(Scalars, RefuseWhatCannotHold) {
 }
 
 TEST(Scalars, ASourceThatBlowsUpIsNamed) {
-  Flow flow(torus(2), {.viscosity = 1, .scalars = {{"T", "1", "1", "T^2", "1"}}}, {.step = 0.05});
+  Flow flow(small_torus(2), {.viscosity = 1, .scalars = {{"T", "1", "1", "T^2", "1"}}},
+            {.step = 0.05});
   EXPECT_THAT([&] { flow.advance(100); },
               testing::ThrowsMessage<FlowFailure>(HasSubstr("T blew up")));
 }

@@ -8,7 +8,7 @@
 namespace lockstep::test {
 namespace {
 
-const std::vector<double> nodes{-1, -0.7, 0, 0.2, 1};
+const std::vector<double> uneven_nodes{-1, -0.7, 0, 0.2, 1};
 
 /// Turns the mesh about a skew axis and shifts it, which rounds every coordinate.
 Mesh tilted(Mesh mesh, double shift) {
@@ -53,11 +53,11 @@ TEST(Classify, IgnoresRoundingButNothingLarger) {
 TEST(TrilinearMap, GivesThePointsOfAStraightElement) {
   const Mesh mesh = tilted(mixed_mesh(), 2);
   const TrilinearMap map = trilinear_map(mesh, 4);
-  const auto points = points_at(mesh, 4, nodes);
+  const auto points = points_at(mesh, 4, uneven_nodes);
   for (int p = 0; p < 125; ++p) {
-    const double r = nodes[p % 5];
-    const double s = nodes[p / 5 % 5];
-    const double t = nodes[p / 25];
+    const double r = uneven_nodes[p % 5];
+    const double s = uneven_nodes[p / 5 % 5];
+    const double t = uneven_nodes[p / 25];
     const std::array monomials{1.0, r, s, r * s, t, r * t, s * t, r * s * t};
     for (int axis = 0; axis < 3; ++axis) {
       double value = 0;
@@ -81,24 +81,24 @@ TEST(ElementPoints, AreExactAtCornersAndOnFlatWalls) {
   Mesh mesh = tilted(mixed_mesh(), 0.1);
   mesh.curved_edges.push_back({11, 2, 0, CurvedEdge::Kind::arc, {}, 3});
   for (int element = 0; element < 12; ++element) {
-    const auto points = points_at(mesh, element, nodes);
+    const auto points = points_at(mesh, element, uneven_nodes);
     for (int corner = 0; corner < 8; ++corner) {
       const int p = 4 * (corner & 1) + 20 * (corner >> 1 & 1) + 100 * (corner >> 2);
       EXPECT_EQ(points[p], mesh.corners[element][corner]);
     }
   }
-  const auto points = points_at(box_mesh(3, 3, 3), 0, nodes);
+  const auto points = points_at(box_mesh(3, 3, 3), 0, uneven_nodes);
   for (int p = 100; p < 125; ++p) EXPECT_EQ(points[p][2], 1.0 / 3);
 }
 
 TEST(ElementPoints, AMidsideEdgeIsAParabolaThatFadesLinearly) {
   Mesh mesh = box_mesh(1, 1, 1);
   mesh.curved_edges.push_back({.from = 7, .to = 5, .midpoint = {1.25, 0.5, 1}});
-  const auto points = points_at(mesh, 0, nodes);
+  const auto points = points_at(mesh, 0, uneven_nodes);
   for (int p = 0; p < 125; ++p) {
-    const double x = (1 + nodes[p % 5]) / 2;
-    const double y = (1 + nodes[p / 5 % 5]) / 2;
-    const double z = (1 + nodes[p / 25]) / 2;
+    const double x = (1 + uneven_nodes[p % 5]) / 2;
+    const double y = (1 + uneven_nodes[p / 5 % 5]) / 2;
+    const double z = (1 + uneven_nodes[p / 25]) / 2;
     EXPECT_LT(distance(points[p], {x + x * z * y * (1 - y), y, z}), 1e-15);
   }
 }
@@ -109,9 +109,9 @@ TEST(ElementPoints, AnArcIsSpacedByAngleInEitherDirection) {
   for (const CurvedEdge& edge : {forwards, backwards}) {
     Mesh mesh = box_mesh(1, 1, 1);
     mesh.curved_edges = {edge};
-    const auto points = points_at(mesh, 0, nodes);
+    const auto points = points_at(mesh, 0, uneven_nodes);
     for (int j = 0; j < 5; ++j) {
-      const double angle = nodes[j] * std::asin(0.5);
+      const double angle = uneven_nodes[j] * std::asin(0.5);
       const Point expected{1 - std::sqrt(0.75) + std::cos(angle), 0.5 + std::sin(angle), 0};
       EXPECT_LT(distance(points[4 + 5 * j], expected), 1e-15);
     }

@@ -18,7 +18,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using Map = std::array<std::string, 3>;
 
-const Map ring{"(1+x)*cos(2*pi*y)", "(1+x)*sin(2*pi*y)", "z"};
+const Map into_ring{"(1+x)*cos(2*pi*y)", "(1+x)*sin(2*pi*y)", "z"};
 
 std::array<std::int64_t, 3> shapes(const Mesh& mesh) { return survey_mesh(mesh, 2).shape_counts; }
 
@@ -48,7 +48,7 @@ Mesh flat_square(double side) {
 }
 
 TEST(Maps, MakeAPipeWallFromABox) {
-  Mesh mesh = mapped_by(box_mesh(2, 8, 1), ring, 9);
+  Mesh mesh = mapped_by(box_mesh(2, 8, 1), into_ring, 9);
   make_periodic(mesh, {"ymin=ymax"});
   EXPECT_EQ(label_counts(mesh), (LabelCounts{{"1", 8}, {"2", 8}, {"5", 16}, {"6", 16}}));
   EXPECT_NEAR(Space(mesh, 9).volume(), 3 * pi, 1e-10);
@@ -60,7 +60,7 @@ TEST(Maps, MakeAPipeWallFromABox) {
 
 TEST(Maps, MakeARingOfFewElements) {
   for (const int around : {3, 4}) {
-    Mesh mesh = mapped_by(box_mesh(1, around, 1), ring, 11);
+    Mesh mesh = mapped_by(box_mesh(1, around, 1), into_ring, 11);
     make_periodic(mesh, {"ymin=ymax", "zmin=zmax"});
     EXPECT_NEAR(Space(mesh, 11).volume(), 3 * pi, 1e-8);
   }
@@ -147,7 +147,7 @@ TEST(Maps, ThatAreNotOneToOneAreRefusedWithThePlace) {
   }
   EXPECT_EQ(refusal_of(box, {"x", "y+log(1-x)", "z"}),
             "box:4x2x1: the map's y is not finite at (1, 0, 0), in element 4");
-  EXPECT_THAT(refusal([&] { mapped_by(box, ring, 16); }), HasSubstr("order"));
+  EXPECT_THAT(refusal([&] { mapped_by(box, into_ring, 16); }), HasSubstr("order"));
 }
 
 TEST(Maps, ThatPartTheCopiesOfAVertexAreRefused) {

@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 
 /// Order 3 has two inner points on an edge, enough to tell every orientation from the others.
-const std::vector<double> nodes{-1, -0.5, 0.5, 1};
+const std::vector<double> sample_points{-1, -0.5, 0.5, 1};
 
 /// Among an element's 64 points, the one at inner indices (u, v) of a corner, edge or face.
 int point_on_part(int part, std::array<int, 2> inner) {
@@ -34,7 +34,7 @@ void expect_links_follow_positions(const Mesh& mesh) {
   const Topology topology(mesh);
   std::map<std::array<long, 3>, std::pair<int, int>> first_at;
   for (int element = 0; element < mesh.element_count(); ++element) {
-    const auto points = points_at(mesh, element, nodes);
+    const auto points = points_at(mesh, element, sample_points);
     for (int part = 0; part < parts_per_element; ++part) {
       const PartLink link = topology.link(element, part);
       if (part == interior_part) {

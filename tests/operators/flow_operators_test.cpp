@@ -11,13 +11,13 @@
 namespace lockstep::test {
 namespace {
 
-using Vector = std::array<Values, 3>;
+using Components = std::array<Values, 3>;
 
 Values at_points(const Space& space, const std::string& formula) {
   return local_values(space, Formula(formula));
 }
 
-Vector at_points(const Space& space, const char* x, const char* y, const char* z) {
+Components at_points(const Space& space, const char* x, const char* y, const char* z) {
   return {at_points(space, x), at_points(space, y), at_points(space, z)};
 }
 
@@ -26,25 +26,25 @@ auto spans(Arrays& vector) {
   return std::array{std::span(vector[0]), std::span(vector[1]), std::span(vector[2])};
 }
 
-Values advect(const Space& space, const Values& q, const Vector& velocity) {
+Values advect(const Space& space, const Values& q, const Components& velocity) {
   Values out(q.size());
   Operators(space, reference_execution).advect(out, q, spans(velocity));
   return out;
 }
 
-Vector curl(const Space& space, const Vector& vector) {
-  Vector out = vector;
+Components curl(const Space& space, const Components& vector) {
+  Components out = vector;
   Operators(space, reference_execution).curl(spans(out), spans(vector));
   return out;
 }
 
-Vector gradient(const Space& space, const Values& u) {
-  Vector out{u, u, u};
+Components gradient(const Space& space, const Values& u) {
+  Components out{u, u, u};
   Operators(space, reference_execution).gradient(spans(out), u);
   return out;
 }
 
-void expect_near(const Vector& got, const Vector& wanted, double tolerance) {
+void expect_near(const Components& got, const Components& wanted, double tolerance) {
   for (int axis = 0; axis < 3; ++axis) {
     EXPECT_THAT(got[axis], testing::Pointwise(testing::DoubleNear(tolerance), wanted[axis]));
   }
@@ -97,7 +97,7 @@ TEST(Advect, ConservesEnergyWhereCollocationDoesNot) {
       return values;
     };
     // A curl is free of divergence, and its normal component is continuous.
-    const Vector velocity =
+    const Components velocity =
         curl(space, {continuous_noise(1), continuous_noise(2), continuous_noise(3)});
     const Values q = continuous_noise(4);
     EXPECT_NEAR(inner_product(q, advect(space, q, velocity)), 0, 1e-13);

@@ -95,7 +95,7 @@ void expect_round_trips(const Space& space, double tolerance, int count = 100) {
   }
 }
 
-std::string refusal(const Space& space, const std::vector<Point>& points) {
+std::string search_refusal(const Space& space, const std::vector<Point>& points) {
   try {
     space.locate(points);
   } catch (const InputError& error) {
@@ -200,13 +200,13 @@ TEST(Locate, NamesTheFirstPointOutsideOnEveryRank) {
   for (const int size : {1, 2, 3, 5}) {
     run_ranks(size, [](const Communicator& ranks) {
       const Space space(pipe_of_arcs(3), 12, ranks, partition_at_random(6, ranks.size(), 1));
-      EXPECT_EQ(refusal(space, {{0, 1.5, 0.5}, {3, 4, 0.25}, {9, 9, 9}}),
+      EXPECT_EQ(search_refusal(space, {{0, 1.5, 0.5}, {3, 4, 0.25}, {9, 9, 9}}),
                 "point 2 of 3, (3, 4, 0.25), is outside the mesh, at a distance of 3 from its "
                 "nearest point, (1.2, 1.6, 0.25)");
-      EXPECT_EQ(refusal(space, {{0, 0.2, 1.6}}),
+      EXPECT_EQ(search_refusal(space, {{0, 0.2, 1.6}}),
                 "the point (0, 0.2, 1.6) is outside the mesh, at a distance of 1 from its nearest "
                 "point, (0, 1, 1)");
-      EXPECT_EQ(refusal(space, {{0, 1.5, 0}, {0, HUGE_VAL, 0}}),
+      EXPECT_EQ(search_refusal(space, {{0, 1.5, 0}, {0, HUGE_VAL, 0}}),
                 "point 2 of 2, (0, inf, 0), is not finite");
       EXPECT_TRUE(space.locate({}).empty());
     });
@@ -216,7 +216,8 @@ TEST(Locate, NamesTheFirstPointOutsideOnEveryRank) {
 TEST(Locate, GivesTheLeastOfSeveralDistances) {
   const Space curl(bent(box_mesh(1, 1, 1), 12, pipe(0.3, 6)), 12);
   const auto expect_distance = [](const Space& space, const Point& point, const std::string& text) {
-    EXPECT_PRED_FORMAT2(testing::IsSubstring, "distance of " + text + " ", refusal(space, {point}));
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, "distance of " + text + " ",
+                        search_refusal(space, {point}));
   };
   expect_distance(curl, {0.1, 0.01, 0.5}, "0.9");
   expect_distance(curl, {0, 0, 0.5}, "1");
@@ -238,7 +239,7 @@ TEST(Locate, IgnoresZOnAPlaneMesh) {
   const Location found = space.locate({&point, 1})[0];
   EXPECT_EQ(found.element, 3);
   EXPECT_LE(distance(found.reference, {0.3, -0.7, -1}), 1e-13);
-  EXPECT_EQ(refusal(space, {{3e-9, 4e-9, -7}}),
+  EXPECT_EQ(search_refusal(space, {{3e-9, 4e-9, -7}}),
             "the point (3e-09, 4e-09) is outside the mesh, at a distance of 3e-09 from its nearest "
             "point, (1.2e-09, 1.6e-09)");
 }
@@ -247,7 +248,7 @@ TEST(Locate, RefusesRanksWithDifferentPoints) {
   run_ranks(2, [](const Communicator& ranks) {
     const Space space(box_mesh(2, 1, 1), 2, ranks);
     EXPECT_PRED_FORMAT2(testing::IsSubstring, "checksum of the points",
-                        refusal(space, {{0.1 * ranks.rank(), 0, 0}}));
+                        search_refusal(space, {{0.1 * ranks.rank(), 0, 0}}));
   });
 }
 
