@@ -35,7 +35,7 @@ class Scratch {
 
   LOCKSTEP_DEVICE void store(int word, T value) const {
     Parts parts{};
-    memcpy(&parts, &value, sizeof(T));
+    memcpy(&parts, static_cast<const void*>(&value), sizeof(T));
     words_[word].used = parts;
   }
 

@@ -119,7 +119,8 @@ LOCKSTEP_DEVICE T shuffle_words(const T& value, int operand, int width,
   T result = value;
 #ifdef __CUDA_ARCH__
   unsigned words[(sizeof(T) + 3) / 4] = {};
-  memcpy(words, &result, sizeof(T));  // From `value`, nvcc could load it byte by byte.
+  // From `value`, nvcc could load it byte by byte.
+  memcpy(words, static_cast<const void*>(&result), sizeof(T));
   LOCKSTEP_UNROLL
   for (unsigned& word : words) {
     word = shuffle_word<Mode>(word, operand, width);
