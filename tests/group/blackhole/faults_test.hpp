@@ -126,9 +126,8 @@ TEST_F(BlackholeFaults, MisuseIsReportedWithItsCoreAndLine) {
               ThrowsMessage<MisuseError>(
                   AllOf(HasSubstr("core (1, 0) at "), HasSubstr("kernels.hpp:"),
                         HasSubstr("in Member::wait, open requests must be at least 1, not 0"))));
-  EXPECT_THAT(
-      committing(Fault::stores_astray),
-      ThrowsMessage<MisuseError>(HasSubstr("Member::store, the address must be in a Dram")));
+  EXPECT_THAT(committing(Fault::stores_astray),
+              ThrowsMessage<MisuseError>(HasSubstr("Member::store, the address must be in DRAM")));
   EXPECT_THAT(refusal<group::IncongruentTransfer>(committing(Fault::reads_askew)),
               testing::Optional(testing::FieldsAre(testing::_, 0, 64)));
   EXPECT_THAT([&] { group::launch(group::OnBlackhole{chip()}, config(), TakesASize{}, 1); },
