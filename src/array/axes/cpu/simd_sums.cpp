@@ -125,8 +125,9 @@ class LineSums {
 
   HWY_INLINE Total<W, double> sum_consecutive(RowRange range) {
     const Doubles d;
-    Total<W, Vector> chains[2];
-    for (auto& chain : chains) chain = {hn::Set(d, -0.0), hn::Zero(d), hn::Zero(d)};
+    // An implicit constructor would not be compiled for this target's vectors.
+    const Total<W, Vector> start{hn::Set(d, -0.0), hn::Zero(d), hn::Zero(d)};
+    Total<W, Vector> chains[2] = {start, start};
     Total<W, double> total = empty;
     for (std::int64_t first = range.begin; first < range.end; first += most_columns) {
       const auto count = static_cast<int>(std::min<std::int64_t>(range.end - first, most_columns));
