@@ -124,7 +124,12 @@ def scatter_on_cpu() -> Iterator[Case]:
 
     random = np.random.default_rng(1)
     for dtype in (np.float32, np.float64):
-        for shape, bins in [((1 << 24,), 1 << 20), ((1 << 24,), 256), ((1 << 16, 128), 1 << 12)]:
+        for shape, bins in [
+            ((1 << 24,), 1 << 20),
+            ((1 << 24,), 256),
+            ((1 << 16, 128), 1 << 12),
+            ((1 << 20,), 1 << 24),
+        ]:
             data = bins, random.integers(0, bins, shape[0]), random.normal(size=shape).astype(dtype)
             yield Case(
                 f"{' x '.join(map(str, shape))} into {bins}, {np.dtype(dtype)}",

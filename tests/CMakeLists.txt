@@ -29,6 +29,12 @@ function(add_python_test name script)
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endfunction()
 
+# For the tests of inner layers.
+add_library(in-process-ranks STATIC support/in_process.cpp)
+lockstep_configure_target(in-process-ranks)
+target_include_directories(in-process-ranks PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(in-process-ranks PUBLIC lockstep-internal PRIVATE fmt::fmt)
+
 add_subdirectory(coop)
 add_subdirectory(group)
 add_subdirectory(runtime)

@@ -10,9 +10,11 @@ namespace lockstep {
 /// The ranks of `ranks`, which the caller may free afterwards. Collective.
 inline Communicator from_mpi(MPI_Comm ranks, const CommunicatorOptions& options = {}) {
   int started = 0;
+  int ended = 0;
   MPI_Initialized(&started);
-  if (started == 0) throw InputError("call MPI_Init before making a Communicator");
-  return Communicator::from_fortran(MPI_Comm_c2f(ranks), options);
+  MPI_Finalized(&ended);
+  // MPI_Comm_c2f would abort, where from_fortran says that MPI is not running.
+  return Communicator::from_fortran(started != 0 && ended == 0 ? MPI_Comm_c2f(ranks) : 0, options);
 }
 
 }  // namespace lockstep

@@ -9,8 +9,6 @@
 
 namespace lockstep {
 
-using VtuField = OutputField;
-
 /// Writes one Lagrange hexahedron for each element. `nodes` are the ascending points in [-1, 1] at
 /// which the fields are given along each axis.
 ///
@@ -20,11 +18,11 @@ using VtuField = OutputField;
 ///
 /// The bytes are the same on every machine. The file appears under `path` only once it is whole.
 void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
-               std::span<const VtuField> fields);
+               std::span<const OutputField> fields);
 
 /// The same, collectively: each rank gives and writes its own elements, at the points of the space.
 void write_vtu(const std::filesystem::path& path, const Space& space,
-               std::span<const VtuField> fields);
+               std::span<const OutputField> fields);
 
 /// Collective. The mesh to look at. For each label, the point array "label NAME" is 1 on its faces,
 /// and the cell array of that name counts them. The cell array `element` numbers the elements as

@@ -59,7 +59,7 @@ Space load_space_with_notes(const MeshRequest& request, const Inputs& inputs,
   };
   std::vector<std::string> notes;
   try {
-    if (const std::optional<Space> space = space_in_shares(request, ranks, threads, &notes)) {
+    if (const std::optional<Space> space = space_in_shares(request, ranks, threads, notes)) {
       print_once(notes);
       return *space;
     }

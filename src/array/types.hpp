@@ -122,6 +122,17 @@ LOCKSTEP_DEVICE void store(T* address, const T& value) {
 #endif
 }
 
+/// Loads of 16 bytes are the widest.
+template <class T, int Count>
+struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) Vector {
+  T items[Count];
+};
+
+template <int Count, class T>
+LOCKSTEP_DEVICE Vector<T, Count> load_vector(const T* first) {
+  return load(reinterpret_cast<const Vector<T, Count>*>(first));
+}
+
 LOCKSTEP_DEVICE std::uint64_t bits_at(Input values, std::int64_t index) {
   return with_word(values.type, [&]<class Word>(Word) -> std::uint64_t {
     return load(typed<Word>(values) + index);

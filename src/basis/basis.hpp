@@ -3,10 +3,13 @@
 
 #include <vector>
 
+#include <lockstep/basis.hpp>
+
 namespace lockstep::internal {
 
 /// The points a side at the default order. Some kernels are tuned for that alone.
 inline constexpr int default_side = 8;
+inline constexpr int max_side = max_order + 1;
 
 struct Basis {
   explicit Basis(int order);

@@ -8,7 +8,6 @@ target_sources(lockstep PRIVATE
   extremes.cpp
   failure.cpp
   farewell.cpp
-  in_process.cpp
   inquiry.cpp
   job.cpp
   launcher.cpp

@@ -3,31 +3,24 @@
 #include <array>
 #include <bit>
 #include <cstdint>
-#include <limits>
+
+#include <lockstep/coop/operations.hpp>
 
 #include "comm/collectives.hpp"
 
 namespace lockstep::internal {
-namespace {
-
-/// Between the bits of doubles and integers in the same order, either way.
-std::int64_t ordered(std::int64_t bits) {
-  return bits < 0 ? bits ^ std::numeric_limits<std::int64_t>::max() : bits;
-}
-
-}  // namespace
 
 void all_reduce_max(const Communicator& ranks, std::span<double> values) {
   std::array<std::int64_t, 8> room{};
   for (std::size_t first = 0; first < values.size(); first += room.size()) {
     const std::span some = values.subspan(first, std::min(room.size(), values.size() - first));
     const std::span keys(room.data(), some.size());
-    std::ranges::transform(some, keys.begin(), [](double value) {
-      return ordered(std::bit_cast<std::int64_t>(value));
-    });
+    std::ranges::transform(some, keys.begin(), detail::order_key<double>);
     all_reduce(ranks, keys, Reduction::max);
-    std::ranges::transform(keys, some.begin(),
-                           [](std::int64_t key) { return std::bit_cast<double>(ordered(key)); });
+    // On bits, the key is its own inverse.
+    std::ranges::transform(keys, some.begin(), [](std::int64_t key) {
+      return std::bit_cast<double>(detail::order_key(std::bit_cast<double>(key)));
+    });
   }
 }
 

@@ -70,7 +70,7 @@ class Watch {
   /// Waits may spin briefly before they give way, as every rank has a core.
   void allow_spinning() { spins_ = 200; }
   void look_after(NodeProcesses processes) { processes_ = std::move(processes); }
-  /// Has a wait ask at least this often.
+  /// For tests: has a wait ask at least this often.
   void ask_every(double seconds) { question_seconds_ = std::min(question_seconds_, seconds); }
   /// From now on kernels wait for peers too.
   void listen_to(std::shared_ptr<Alarm> alarm) { alarms_.push_back(std::move(alarm)); }

@@ -43,14 +43,14 @@ class ConditioningModel {
 
   HostOperator host_;
   std::vector<double> jacobians_;
-  std::vector<double>
-      robins_;      ///< What a reaction times the Jacobian would be, for the same effect.
+  /// What a reaction times the Jacobian would be, for the same effect.
+  std::vector<double> robins_;
   Pieces unfixed_;  ///< Those that have no fixed node.
   double diameter_;
   double rod_ = lowest_of_rod(host_);
   double against_mass_;
-  double stiffest_ =
-      0;  ///< Over the elements, the diagonal of the stiffness over that of the mass.
+  /// Over the elements, the diagonal of the stiffness over that of the mass.
+  double stiffest_ = 0;
   Conditioning own_;
   CycleNeeds needs_;
 };

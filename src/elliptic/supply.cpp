@@ -5,7 +5,7 @@
 
 namespace lockstep::internal {
 
-void Supply::compare_neighbours(std::span<const double> load, const Basis& basis,
+void Supply::compare_neighbours(std::span<const double> rhs, const Basis& basis,
                                 std::bitset<6> outer) {
   const int n = basis.n;
   const auto compare = [&](int axis, int index, double here, double before) {
@@ -24,16 +24,16 @@ void Supply::compare_neighbours(std::span<const double> load, const Basis& basis
   for (int k = 0, point = 0; k < n; ++k) {
     for (int j = 0; j < n; ++j) {
       for (int i = 0; i < n; ++i, ++point) {
-        if (i > 0) compare(0, i, load[point], load[point - 1]);
-        if (j > 0) compare(1, j, load[point], load[point - n]);
-        if (k > 0) compare(2, k, load[point], load[point - n * n]);
+        if (i > 0) compare(0, i, rhs[point], rhs[point - 1]);
+        if (j > 0) compare(1, j, rhs[point], rhs[point - n]);
+        if (k > 0) compare(2, k, rhs[point], rhs[point - n * n]);
       }
     }
   }
 }
 
-void Supply::add_up(std::span<const double> load) {
-  for (const double value : load) {
+void Supply::add_up(std::span<const double> rhs) {
+  for (const double value : rhs) {
     net += value;
     gross += std::abs(value);
   }

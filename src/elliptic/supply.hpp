@@ -1,4 +1,4 @@
-// What a load puts into elements, and whether that looks like a source or like rounding noise.
+// What a right-hand side puts into elements, and whether that looks like a source or like noise.
 #pragma once
 
 #include <array>
@@ -22,9 +22,9 @@ struct Supply {
   std::array<double, 3> all_steps{};
 
   /// Takes an element's own integrals. On its `outer` faces they may hold a boundary flux.
-  void compare_neighbours(std::span<const double> load, const Basis& basis,
+  void compare_neighbours(std::span<const double> rhs, const Basis& basis,
                           std::bitset<6> outer = {});
-  void add_up(std::span<const double> load);
+  void add_up(std::span<const double> rhs);
 
   bool is_noise(double volume) const;
 };

@@ -40,16 +40,16 @@ struct Call {
 template <class Use>
 void with_fields(const PointArrays& arrays, const Use& use) {
   const auto as = [&]<class T>(T /*type*/) {
-    use(Fields<T>{{static_cast<T*>(arrays.data[0]), static_cast<T*>(arrays.data[1]),
-                   static_cast<T*>(arrays.data[2])},
-                  arrays.count});
+    use(PointFields<T>{{static_cast<T*>(arrays.data[0]), static_cast<T*>(arrays.data[1]),
+                        static_cast<T*>(arrays.data[2])},
+                       arrays.count});
   };
   arrays.value_bytes == sizeof(float) ? as(float{}) : as(double{});
 }
 
 void combine_copies(const Execution& execution, const Call& call, const StoredLists& lists,
                     const std::byte* received) {
-  with_fields(call.arrays, [&]<class T>(const Fields<T>& fields) {
+  with_fields(call.arrays, [&]<class T>(const PointFields<T>& fields) {
     const auto by = [&]<class Op>(Op /*operation*/) {
       run_pass(execution, lists.starts.size() - 1,
                CombineCopies<T, Op>{lists.starts.data(), lists.copies.data(), fields,
@@ -112,7 +112,7 @@ GatherScatter::GatherScatter(const Communicator& communicator, std::span<const s
     check_same(communicator, {{"zero_is_unshared", options.zero_is_unshared}});
     const Plan plan = make_plan(communicator, ids, keys, options.zero_is_unshared);
     state.channel = open_channel(communicator, state.execution, plan.traffic,
-                                 Fields<double>::most * sizeof(double));
+                                 PointFields<double>::most * sizeof(double));
     state.sent = Indices::copy_of(state.execution, plan.sent);
     state.local = {state.execution, plan.local};
     state.shared = {state.execution, plan.shared};
@@ -136,7 +136,7 @@ void GatherScatter::begin(Combine combine, const PointArrays& arrays) {
     if (state.begun) throw InputError("a gather-scatter was begun again before its end");
     check_call(state.execution, {combine, arrays}, state.entries);
     if (state.channel) {
-      with_fields(arrays, [&]<class T>(const Fields<T>& fields) {
+      with_fields(arrays, [&]<class T>(const PointFields<T>& fields) {
         run_pass(state.execution, state.sent.size(),
                  PackPoints<T>{state.sent.data(), fields, state.channel->send_buffer()});
       });

@@ -8,7 +8,7 @@
 namespace lockstep::internal {
 
 struct Halo::State {
-  Communicator communicator;
+  Communicator communicator;  ///< Outlives the channel.
   Execution execution;
   std::unique_ptr<Channel> channel;
   Buffer<std::int32_t> sent;
@@ -63,10 +63,6 @@ template void Halo::begin(const Execution&, const HaloArrays<float>&) const;
 template void Halo::begin(const Execution&, const HaloArrays<double>&) const;
 template void Halo::end(const Execution&, const HaloArrays<float>&) const;
 template void Halo::end(const Execution&, const HaloArrays<double>&) const;
-
-void Halo::check() const {
-  if (state_) state_->communicator.network()->watch().check();
-}
 
 bool Halo::is_stream_ordered() const { return !state_ || state_->channel->is_stream_ordered(); }
 

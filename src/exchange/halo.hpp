@@ -48,8 +48,6 @@ class Halo {
   /// Waits, and stores what came.
   template <Real T>
   void end(const Execution& execution, const HaloArrays<T>& arrays) const;
-  /// Throws if a wait on the device gave up. Call it after synchronizing the stream.
-  void check() const;
 
   /// Whether `begin` and `end` only enqueue, so that a CUDA graph can record them.
   bool is_stream_ordered() const;

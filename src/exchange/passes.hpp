@@ -38,7 +38,7 @@ struct UnpackPlaces {
 
 /// The arrays of one gather-scatter. An item holds one point's value in each.
 template <Real T>
-struct Fields {
+struct PointFields {
   static constexpr int most = 3;
 
   T* arrays[most];
@@ -48,12 +48,12 @@ struct Fields {
 template <Real T>
 struct PackPoints {
   const std::int32_t* points;
-  Fields<T> fields;
+  PointFields<T> fields;
   SendBuffer buffer;
 
   LOCKSTEP_DEVICE void operator()(std::int64_t item) const {
     T* packed = buffer.items<T>() + item * fields.count;
-    for (int field = 0; field < Fields<T>::most; ++field) {
+    for (int field = 0; field < PointFields<T>::most; ++field) {
       if (field < fields.count) packed[field] = fields.arrays[field][points[item]];
     }
   }
@@ -79,7 +79,7 @@ template <Real T, class Op>
 struct CombineCopies {
   const std::int32_t* starts;
   const std::int32_t* copies;  ///< A copy i >= 0 is local, and i < 0 is received item ~i.
-  Fields<T> fields;
+  PointFields<T> fields;
   const T* received;  ///< Null if all copies are local.
 
   LOCKSTEP_DEVICE void operator()(std::int64_t point) const {

@@ -5,6 +5,7 @@
 
 #include <lockstep/detail/threads.hpp>
 
+#include "basis/basis.hpp"
 #include "field/assembly.hpp"
 #include "field/point_values.hpp"
 #include "runtime/number.hpp"
@@ -57,8 +58,6 @@ class ProbedElement {
   }
 
  private:
-  static constexpr int max_side = max_order + 1;
-
   int n_;
   double first_ = 0;
   double differences_[max_side * max_side * max_side];

@@ -6,6 +6,7 @@
 
 #include <lockstep/communicator.hpp>
 #include <lockstep/coop/exact_sum.hpp>
+#include <lockstep/coop/operations.hpp>
 #include <lockstep/node_pass.hpp>
 
 #include "runtime/buffer.hpp"
@@ -27,8 +28,7 @@ struct ReductionRows {
 
 /// Integers in the order of the doubles, and all above 0.
 LOCKSTEP_DEVICE std::uint64_t order_key(double value) {
-  const auto bits = detail::bit_cast<std::uint64_t>(value);
-  return bits ^ ((0 - (bits >> 63)) | std::uint64_t{1} << 63);
+  return static_cast<std::uint64_t>(detail::order_key(value)) ^ std::uint64_t{1} << 63;
 }
 
 LOCKSTEP_DEVICE double total_of(const ExactSum& row, bool is_sum) {

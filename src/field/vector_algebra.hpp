@@ -28,8 +28,8 @@ void subtract_product(const NodeSpace& on, const NodeVector<T>& r, const NodeVec
 /// to = scale from
 void narrow(const NodeSpace& on, const NodeVector<float>& to, double scale, const Vector& from);
 
-/// The way back, for a vector whose assembly was deferred. The sums get to . y and to . diagonal
-/// to.
+/// The way back, for a vector whose assembly was deferred.
+/// The sums get `to . y` and `to . (diagonal to)`.
 void widen_and_dot(const NodeSpace& on, const Reductions& sums, const Vector& to, double scale,
                    const NodeVector<float>& from, const Vector& y, const Diagonal& diagonal);
 

@@ -28,5 +28,5 @@ target_sources(lockstep PRIVATE
 lockstep_optimise(lockstep filter_on_cpu.cpp)
 lockstep_add_kernels(gpu/filter_kernel.cu)
 lockstep_add_passes(
-  boundary_passes.cu filter.cu flow_domain.cu passes.cu points_to_nodes.cu projection.cu
-  subcycler.cu)
+  boundary_passes.cu filter.cu fingerprint.cu flow_domain.cu passes.cu points_to_nodes.cu
+  projection.cu subcycler.cu)

@@ -113,8 +113,8 @@ void FlowBoundary::check_inflow(const Vector& u, double time, NullSpace& closed,
   if (closed.empty() || inlet_area_ == 0) return;
   clear(space_.nodes(), scratch);
   add_flux(scratch, -1, u);
-  const auto [net, is_gross] = closed.measure_imbalance(scratch);
-  if (!is_gross || std::abs(net) <= noise_of_normals * space_.largest(u) * inlet_area_) return;
+  const auto [net, is_suspect] = closed.measure_imbalance(scratch);
+  if (!is_suspect || std::abs(net) <= noise_of_normals * space_.largest(u) * inlet_area_) return;
   together(space_.ranks(), [&, inflow = net] {
     throw InputError(fmt::format(
         "at t = {:.6g} the given velocities bring a net {} of {:.6g} to fluid that has no outflow "

@@ -15,7 +15,7 @@ struct Damp {
   }
 };
 
-/// 52 bytes a node and component.
+/// 52 bytes a node and component, and 8 a node for the mass.
 struct AddRelaxation {
   Damp relax;
   double weight;

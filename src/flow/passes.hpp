@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "comm/extremes.hpp"
 #include "field/vector_algebra.hpp"
 #include "flow/time_scheme.hpp"
 
@@ -76,33 +75,5 @@ void move_mean(const Vector& mean, double part, const Vector& x, const std::opti
 void scale_array(const Execution& on, std::span<double> out, double factor, const double* x);
 /// y += x, likewise.
 void add_arrays(const Execution& on, std::span<double> y, const double* x);
-
-/// Of a velocity and a pressure.
-struct Fingerprint {
-  double energy;  ///< The integral of |u|^2 / 2.
-  std::array<double, 2> hashes;
-  double speed;   ///< The largest component.
-  double change;  ///< The same of u less the velocity before.
-
-  static constexpr int sums = 3;
-  static constexpr int maxima = 2;
-};
-
-struct ScalarFingerprint {
-  double integral;  ///< It is not finite if any value is not.
-  std::array<double, 2> hashes;
-  Extremes values;
-  double change;
-
-  static constexpr int sums = 3;
-  static constexpr int maxima = 3;
-};
-
-/// `keys` tell the nodes apart.
-Fingerprint take_fingerprint(const Reductions& totals, const Vector& u, const Vector& before,
-                             const Vector& p, const Vector& mass,
-                             const NodeVector<std::uint32_t>& keys);
-ScalarFingerprint take_fingerprint(const Reductions& totals, const Levels& scalar,
-                                   const Vector& mass, const NodeVector<std::uint32_t>& keys);
 
 }  // namespace lockstep::internal

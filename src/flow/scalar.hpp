@@ -4,6 +4,7 @@
 
 #include "flow/diffusion_solver.hpp"
 #include "flow/filter.hpp"
+#include "flow/fingerprint.hpp"
 #include "flow/scalar_data.hpp"
 #include "flow/subcycler.hpp"
 

@@ -8,6 +8,7 @@
 #include "comm/failure.hpp"
 #include "elliptic/memory_need.hpp"
 #include "elliptic/node_solver.hpp"
+#include "flow/time_scheme.hpp"
 #include "mesh/points.hpp"
 
 namespace lockstep::internal {
@@ -46,7 +47,7 @@ void check_numbers(const Space& space, const FlowProblem& problem, const FlowOpt
   check_positive(options.cfl == 0 ? "time step" : "CFL number", options.step + options.cfl);
   if (options.max_step != HUGE_VAL) check_positive("longest step", options.max_step);
   if (options.step > options.max_step) throw InputError("the time step is above the longest step");
-  if (options.time_order < 1 || options.time_order > 3) {
+  if (options.time_order < 1 || options.time_order > max_time_order) {
     throw InputError(
         fmt::format("the order in time must be 1, 2 or 3, not {}", options.time_order));
   }

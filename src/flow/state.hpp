@@ -6,6 +6,7 @@
 
 #include "flow/array_input.hpp"
 #include "flow/averages.hpp"
+#include "flow/fingerprint.hpp"
 #include "flow/observer.hpp"
 #include "flow/step_control.hpp"
 

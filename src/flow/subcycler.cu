@@ -53,9 +53,8 @@ struct LastStage {
 
 }  // namespace
 
-/// Times count from the latest level.
 const Vector& Subcycler::velocity_at(const Carrier& carrier, double time) const {
-  const std::array<double, 3> times{0, -carrier.steps[1], -carrier.steps[1] - carrier.steps[2]};
+  const std::array<double, 3> times = carrier.times();
   const auto& u = carrier.velocity;
   Mix mix{};
   for (int level = 0; level < carrier.order; ++level) {
@@ -99,7 +98,7 @@ void Subcycler::carry(const Carrier& carrier, const Vector& q, double from, doub
 Vector Subcycler::change(const Carrier& carrier, const std::array<Vector, 3>& levels) const {
   const NodeSpace& nodes = space_.nodes();
   const LevelWeights& weights = carrier.scheme.derivative;
-  const std::array<double, 3> times{0, -carrier.steps[1], -carrier.steps[1] - carrier.steps[2]};
+  const std::array<double, 3> times = carrier.times();
   Vector q = space_.first_of(carried_, levels[0].components());
   time_of_velocity_ = 0;
   clear(nodes, q);

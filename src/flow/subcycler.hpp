@@ -16,6 +16,9 @@ struct Carrier {
   LevelWeights steps;  ///< The new one, and those before it.
   const std::array<Vector, 3>& velocity;
   double crossing_rate;
+
+  /// Of the velocity's levels. All times count from the latest one.
+  std::array<double, 3> times() const { return {0, -steps[1], -steps[1] - steps[2]}; }
 };
 
 class Subcycler {

@@ -91,8 +91,6 @@ void locate_jumps(std::vector<Ray> rays, std::span<double> values,
   }
 }
 
-int stride_of(int axis, int n) { return axis == 0 ? 1 : axis == 1 ? n : n * n; }
-
 }  // namespace
 
 OwnSide::OwnSide(std::span<const double> reference_points, int dimension)
@@ -138,7 +136,7 @@ void OwnSide::find_suspects(std::span<const double> values, std::int64_t first, 
   constexpr double least_jump = 1e-8;
   for (int axis = 0; axis < 3; ++axis) {
     if (face >= 0 && axis == face / 2) continue;
-    const int stride = stride_of(axis, n_);
+    const int stride = stride_along(axis, n_);
     for (int line = 0; line < n_ * n_; ++line) {
       const int start = line % stride + line / stride * stride * n_;
       if (face >= 0 && !is_point_on_face(n_, face, start)) continue;
@@ -164,7 +162,7 @@ void OwnSide::find_suspects(std::span<const double> values, std::int64_t first, 
 Point OwnSide::step_inward(const Positions& positions, std::int64_t point, int face) const {
   Point lengths{};
   for (int axis = 0; axis < dimension_; ++axis) {
-    const int stride = stride_of(axis, n_);
+    const int stride = stride_along(axis, n_);
     const std::int64_t start = point - point / stride % n_ * stride;
     for (const std::span<const double> x : positions) {
       const double gap = x[start + (n_ - 1) * stride] - x[start];
@@ -174,7 +172,7 @@ Point OwnSide::step_inward(const Positions& positions, std::int64_t point, int f
   }
   Point direction{};
   for (int axis = 0; axis < 3; ++axis) {
-    const int stride = stride_of(axis, n_);
+    const int stride = stride_along(axis, n_);
     const std::int64_t index = point / stride % n_;
     if ((face >= 0 && axis == face / 2) || (index > 0 && index < n_ - 1)) continue;
     const int along = index == 0 ? stride : -stride;

@@ -82,7 +82,7 @@ inline double rounding_noise(const Corners& corners) {
   return 4 * std::numeric_limits<double>::epsilon() * largest;
 }
 
-/// One element's share of records that are in ascending order of element.
+/// One element's records, from a list in ascending order of element.
 template <class Record>
 std::span<const Record> records_of(const std::vector<Record>& records, std::int64_t element) {
   const auto before = [](const Record& record, std::int64_t e) { return record.element < e; };

@@ -1,7 +1,7 @@
 #include <utility>
 
+#include "basis/basis.hpp"
 #include "multigrid/interpolation.hpp"
-#include "operators/dispatch_side.hpp"
 #include "runtime/parallel.hpp"
 #include "space/gather.hpp"
 

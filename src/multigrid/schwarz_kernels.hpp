@@ -8,9 +8,9 @@
 // output that is added to, 2048 of weights and 264 of parts and scales are read, and 2048 written.
 #pragma once
 
+#include "basis/basis.hpp"
 #include "field/batch.hpp"
 #include "field/short_double.hpp"
-#include "operators/dispatch_side.hpp"
 #include "runtime/dispatch.hpp"
 #include "space/layout.hpp"
 

@@ -7,6 +7,7 @@ target_sources(lockstep PRIVATE
   operators.cpp
   pieces.cpp
   raw_operators.cpp
+  robin_faces.cpp
   simd/contractions.cpp
   simd/moves.cpp)
 lockstep_optimise(lockstep simd/contractions.cpp simd/moves.cpp)

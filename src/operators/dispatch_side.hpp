@@ -3,11 +3,9 @@
 
 #include <type_traits>
 
-#include <lockstep/basis.hpp>
+#include "basis/basis.hpp"
 
 namespace lockstep::internal {
-
-inline constexpr int max_side = max_order + 1;
 
 /// Calls `work(std::integral_constant<int, n>{})` for elements of n points a side.
 template <int candidate = 2, class Work>

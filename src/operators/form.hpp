@@ -1,10 +1,9 @@
 // An element operator has three steps, of which a *form* (forms/) supplies the middle one:
 //   1. the gradients in r, s and t of some inputs, and the values of others, at each quadrature
-//   point;
+//      point;
 //   2. `form(site)`, which gives a number or a Triple there;
 //   3. for a flux, its transposed derivatives, summed into the output. Other results are the
-//   output,
-//      after the transposed interpolation if they are at Gauss points.
+//      output, after the transposed interpolation if they are at Gauss points.
 // Each contraction is a chain of fused multiply-adds in ascending index, starting from +0. For a
 // flux, step 3 is a single chain through r, then s, then t; a form that `reacts` adds its term
 // after that. Gauss points are reached along t, s and r, and left along r, s and t.
@@ -14,7 +13,6 @@
 
 #include "basis/basis.hpp"
 #include "field/batch.hpp"
-#include "operators/dispatch_side.hpp"
 #include "operators/site.hpp"
 #include "runtime/dispatch.hpp"
 #include "space/layout.hpp"

@@ -94,15 +94,15 @@ Mesh read_mesh(const MeshRequest& request, const Communicator& ranks) {
 }
 
 std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
-                                     int threads, std::vector<std::string>* notes) {
+                                     int threads, std::vector<std::string>& notes) {
   check_same_mesh_request(ranks, request);
   check_same_mesh_changes(ranks, request);
   if (request.partition != "auto" || request.geometry || request.only) return std::nullopt;
   const auto make = [&](const detail::LoadShare& load) {
     // After a failure the share is read again, and may then fail sooner.
-    if (notes != nullptr) notes->clear();
+    notes.clear();
     Mesh share = changed_mesh(request, load);
-    if (notes != nullptr) *notes = share.notes;
+    notes = share.notes;
     return share;
   };
   return detail::space_from_shares(request.mesh, request.order, ranks, threads, make);

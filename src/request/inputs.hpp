@@ -33,7 +33,7 @@ Execution execution_of(const MeshRequest& request, const std::string& backend, E
 /// the mesh is read, `notes` has its notes, which may explain why the rest of the set-up then
 /// fails.
 std::optional<Space> space_in_shares(const MeshRequest& request, const Communicator& ranks,
-                                     int threads, std::vector<std::string>* notes = nullptr);
+                                     int threads, std::vector<std::string>& notes);
 
 // Otherwise these two, which are collective too. The space's mesh has the notes of the given one,
 // and then its own.

@@ -10,14 +10,14 @@ namespace {
 
 constexpr unsigned all_axes = 7;
 
-Point image(const Tangents& tangents, const Point& step) {
+Point image(const MapTangents& tangents, const Point& step) {
   return plus(plus(scaled(step[0], tangents[0]), scaled(step[1], tangents[1])),
               scaled(step[2], tangents[2]));
 }
 
 /// The step along the axes in the mask `free` whose image is nearest to `gap`. Cross products keep
 /// the accuracy that the normal equations would lose in a sheared element.
-Point least_squares(const Tangents& tangents, const Point& gap, unsigned free) {
+Point least_squares(const MapTangents& tangents, const Point& gap, unsigned free) {
   Point step{};
   if (free == 0) return step;
   if (std::has_single_bit(free)) {
@@ -41,7 +41,7 @@ Point least_squares(const Tangents& tangents, const Point& gap, unsigned free) {
 
 /// The same from `at`, within the cube, with `held` as the step along the other axes. If the free
 /// step leaves the cube, the best one ends on one of the faces that it crosses.
-Point bounded_step(const Tangents& tangents, const Point& gap, const Point& at,
+Point bounded_step(const MapTangents& tangents, const Point& gap, const Point& at,
                    unsigned free = all_axes, const Point& held = {}) {
   const Point step = plus(held, least_squares(tangents, minus(gap, image(tangents, held)), free));
   Point best = step;

@@ -1,4 +1,4 @@
-// One rank's share of a mesh, whatever the order: its elements' geometry, and how they are joined.
+// One rank's part of a mesh, whatever the order: its elements' geometry, and how they are joined.
 #pragma once
 
 #include <memory>
@@ -20,9 +20,9 @@ struct Domain {
   std::int64_t total_elements = 0;
   std::int64_t total_boundary_faces = 0;
   std::unique_ptr<const Topology> topology;  ///< Only if every rank was given the whole mesh.
-  std::shared_ptr<const FaceLabels>
-      labels;                         ///< Of the whole mesh. A caller's own elements have none.
-  bool is_numbered_in_order = false;  ///< From 0, without gaps.
+  /// Of the whole mesh. A caller's own elements have none.
+  std::shared_ptr<const FaceLabels> labels;
+  bool is_numbered_in_order = false;                                ///< From 0, without gaps.
   std::vector<std::pair<std::string, std::int64_t>> region_counts;  ///< Of the whole mesh.
   /// For messages, a periodic face whose partner is not just a shifted copy, if there is one.
   std::string turned_link;

@@ -24,7 +24,7 @@ void flatten(LegendreMap& map) {
   map.terms.resize(plane);
   for (Point& term : map.terms) term[2] = 0;
   map.terms.resize(2 * plane);
-  const Tangents tangents = map.linear_part();
+  const MapTangents tangents = map.linear_part();
   map.terms[plane][2] = std::max(length(tangents[0]), length(tangents[1]));
 }
 

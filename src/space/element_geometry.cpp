@@ -4,13 +4,14 @@
 #include <cmath>
 #include <utility>
 
+#include "space/layout.hpp"
 #include "space/planar.hpp"
 
 namespace lockstep::internal {
 
 void add_contraction(int n, int axis, const double* matrix, const double* __restrict in,
                      double* __restrict out) {
-  const int stride = axis == 0 ? 1 : axis == 1 ? n : n * n;
+  const int stride = stride_along(axis, n);
   for (int block = 0; block < n * n * n; block += n * stride) {
     for (int l = 0; l < n; ++l) {
       const double* source = in + block + l * stride;

@@ -20,7 +20,7 @@ double clearance_from(const LegendreMap& map, const Point& viewpoint, const Poin
 
 double ElementSearch::Piece::clearance(const Point& target) {
   if (!slabs) {
-    const Tangents tangents = map.linear_part();
+    const MapTangents tangents = map.linear_part();
     slabs.emplace();
     for (int axis = 0; axis < 3; ++axis) {
       const auto [a, b] = other_axes(axis);
@@ -39,7 +39,7 @@ double ElementSearch::Piece::clearance(const Point& target) {
 /// stay within 30 degrees of their mean, the surface does not turn far enough for that.
 bool ElementSearch::Piece::is_nearly_straight() {
   if (!bends) bends = map.bends();
-  const Tangents tangents = map.linear_part();
+  const MapTangents tangents = map.linear_part();
   for (int axis = 0; axis < 3; ++axis) {
     if ((*bends)[axis] > 0.5 * length(tangents[axis])) return false;
   }

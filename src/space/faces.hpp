@@ -11,12 +11,12 @@ inline constexpr int faces_per_element = 6;
 
 /// Where a face's point is in its element.
 LOCKSTEP_DEVICE constexpr int point_on_face(int n, int face, int index) {
-  const int stride = face / 2 == 0 ? 1 : face / 2 == 1 ? n : n * n;
+  const int stride = stride_along(face / 2, n);
   return index % stride + stride * (face % 2 * (n - 1) + n * (index / stride));
 }
 
 constexpr bool is_point_on_face(int n, int face, int point) {
-  return point / (face / 2 == 0 ? 1 : face / 2 == 1 ? n : n * n) % n == face % 2 * (n - 1);
+  return point / stride_along(face / 2, n) % n == face % 2 * (n - 1);
 }
 
 std::vector<int> points_on_face(int n, int face);

@@ -20,6 +20,11 @@
 
 namespace lockstep::internal {
 
+/// From a point of an element to the next one.
+LOCKSTEP_DEVICE constexpr int stride_along(int axis, int n) {
+  return axis == 0 ? 1 : axis == 1 ? n : n * n;
+}
+
 /// 0 at the low end of an axis, 1 inside, 2 at the high end. A part is a + 3 b + 9 c in these.
 LOCKSTEP_DEVICE constexpr int zone_of(int index, int n) { return (index > 0) + (index == n - 1); }
 

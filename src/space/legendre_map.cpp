@@ -4,14 +4,11 @@
 #include <limits>
 #include <utility>
 
-#include <lockstep/basis.hpp>
-
 #include "basis/basis.hpp"
 
 namespace lockstep::internal {
 namespace {
 
-constexpr int max_side = max_order + 1;
 using Line = std::array<double, max_side>;
 
 /// The first `side` Legendre polynomials at one place.
@@ -189,7 +186,7 @@ double LegendreMap::extent(const Point& direction) const {
 
 Point LegendreMap::bends() const {
   const auto steepest = [](int l) { return 0.5 * l * (l + 1); };
-  Tangents sums{};
+  MapTangents sums{};
   const Point* next = terms.data();
   for (int k = 0; k < sides[2]; ++k) {
     for (int j = 0; j < sides[1]; ++j) {

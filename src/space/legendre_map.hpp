@@ -11,12 +11,12 @@
 namespace lockstep::internal {
 
 /// The derivatives of a map along r, s and t.
-using Tangents = std::array<Point, 3>;
+using MapTangents = std::array<Point, 3>;
 
 struct LegendreMap {
   struct Value {
     Point position;
-    Tangents tangents;
+    MapTangents tangents;
   };
 
   std::array<int, 3> sides{};  ///< The degree along each axis plus one; at least 2.
@@ -26,7 +26,9 @@ struct LegendreMap {
     return terms[degree[0] + sides[0] * (degree[1] + sides[1] * degree[2])];
   }
   const Point& centre() const { return terms[0]; }
-  Tangents linear_part() const { return {terms[1], terms[sides[0]], terms[sides[0] * sides[1]]}; }
+  MapTangents linear_part() const {
+    return {terms[1], terms[sides[0]], terms[sides[0] * sides[1]]};
+  }
 
   Value at(const Point& reference) const;
 

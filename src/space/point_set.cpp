@@ -64,8 +64,8 @@ double interpolate_at(const Basis& basis, const Point& reference, const double* 
   return interpolate_with(basis.n, interpolation_matrix(basis.points, reference), cube);
 }
 
-PointSet PointSet::of_elements(const Space& space, std::vector<ElementFace> patches) {
-  return {space, Kind::elements, space.data().basis.cube(), std::move(patches)};
+PointSet PointSet::of_elements(const Space& space) {
+  return {space, Kind::elements, space.data().basis.cube(), {}};
 }
 
 PointSet PointSet::of_faces(const Space& space, std::vector<ElementFace> patches) {

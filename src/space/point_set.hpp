@@ -19,7 +19,7 @@ struct PointSet {
     Point reference;
   };
 
-  static PointSet of_elements(const Space& space, std::vector<ElementFace> patches = {});
+  static PointSet of_elements(const Space& space);
   static PointSet of_faces(const Space& space, std::vector<ElementFace> patches = {});
 
   // These are collective, and throw InputError for an unknown name or a point outside the mesh.

@@ -34,7 +34,7 @@ int main(int argc, char** argv) try {
       for (std::size_t p = 0; p < values.size(); ++p) values[p] = function(values[p], y[p], z[p]);
     };
   };
-  const std::vector<VtuField> fields{
+  const std::vector<OutputField> fields{
       {"u",
        sampled([](double x, double y, double z) { return x * x * x - 2 * y * y * z + x * z; })},
       {"<x & \"é\">", sampled([](double x, double, double) { return x; })},

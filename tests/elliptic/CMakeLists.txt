@@ -18,7 +18,7 @@ lockstep_add_tests(solve
   single_precision_test.cpp
   solver_test.cpp)
 target_link_libraries(test-solve PRIVATE
-  lockstep-internal PkgConfig::highway nlohmann_json::nlohmann_json)
+  in-process-ranks PkgConfig::highway nlohmann_json::nlohmann_json)
 target_compile_options(test-solve PRIVATE -O0)
 if(LOCKSTEP_HAS_CUDA)
   target_link_libraries(test-solve PRIVATE CUDA::cudart_static)

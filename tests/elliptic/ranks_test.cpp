@@ -58,9 +58,9 @@ void expect_same_results(const Solution& got, const Solution& wanted) {
 }
 
 std::string bytes_of_vtu(const Solution& solution, const std::filesystem::path& path) {
-  const VtuField field{"u", [&](std::int64_t element, std::span<double> values) {
-                         solution.space.gather(solution.nodes(), element, values);
-                       }};
+  const OutputField field{"u", [&](std::int64_t element, std::span<double> values) {
+                            solution.space.gather(solution.nodes(), element, values);
+                          }};
   write_vtu(path, solution.space, {&field, 1});
   std::ifstream file(path, std::ios::binary);
   return {std::istreambuf_iterator(file), {}};

@@ -1,7 +1,7 @@
 lockstep_add_tests(exchange agreement_test.cpp collectives_test.cpp dot_products_test.cpp
   failure_test.cpp gather_scatter_test.cpp halo_test.cpp main.cpp no_deadline_test.cpp
   protocol_test.cpp shared_file_test.cpp PROPERTIES TIMEOUT 600)
-target_link_libraries(test-exchange PRIVATE lockstep-ranks lockstep-internal)
+target_link_libraries(test-exchange PRIVATE lockstep-ranks in-process-ranks)
 target_compile_options(test-exchange PRIVATE -O0)
 
 # The tests that use on_ranks run again, on real ranks.

@@ -34,7 +34,7 @@ TEST_P(HaloTest, MovesValuesBetweenBothArrays) {
       halo.begin<double>(on, {both.data(), both.data() + 2});
       halo.end<double>(on, {both.data(), both.data() + 2});
       both.download(values);
-      halo.check();
+      finish_stream(ranks, on);
       const double theirs = ranks.size() == 1 ? 0 : 100 * round + previous;
       EXPECT_EQ(values, (std::vector{own, -theirs, theirs, -own}));
     }

@@ -62,6 +62,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): that fa
   passed &= refuses([&] { solver.precondition(field, field); });
   passed &= refuses([&] { exchange.apply(lockstep::Combine::sum, u); });
   passed &= refuses([&] { sums_are_right(ranks); });
+  passed &= refuses([] { lockstep::from_mpi(MPI_COMM_WORLD); });
   ranks.abandon("nobody listens any more");
   if (!passed) std::fprintf(stderr, "rank %d failed\n", rank);
   return passed ? 0 : 1;

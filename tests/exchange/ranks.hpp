@@ -13,8 +13,8 @@
 #include <lockstep/execution.hpp>
 
 #include "comm/failure.hpp"
-#include "comm/in_process.hpp"
 #include "runtime/buffer.hpp"
+#include "support/in_process.hpp"
 
 namespace lockstep::test {
 

@@ -8,5 +8,5 @@ lockstep_add_tests(flow
   scalars_test.cpp
   start_test.cpp
   subcycling_test.cpp)
-target_link_libraries(test-flow PRIVATE lockstep-internal PkgConfig::highway)
+target_link_libraries(test-flow PRIVATE in-process-ranks PkgConfig::highway)
 target_compile_options(test-flow PRIVATE -O0)

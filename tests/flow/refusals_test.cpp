@@ -1,8 +1,8 @@
 // Flows that cannot be run, and flows that fail.
 #include <set>
 
-#include "comm/in_process.hpp"
 #include "flow/cases.hpp"
+#include "support/in_process.hpp"
 
 namespace lockstep::test {
 namespace {

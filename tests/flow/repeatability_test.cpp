@@ -1,7 +1,7 @@
 // The same bits on every backend, on any ranks, and after a restart.
-#include "comm/in_process.hpp"
 #include "flow/cases.hpp"
 #include "support/backends.hpp"
+#include "support/in_process.hpp"
 
 namespace lockstep::test {
 namespace {

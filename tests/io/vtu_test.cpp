@@ -20,7 +20,7 @@ using testing::HasSubstr;
 
 class Vtu : public testing::Test {
  protected:
-  void write(std::string_view name, const std::vector<VtuField>& fields = {}) const {
+  void write(std::string_view name, const std::vector<OutputField>& fields = {}) const {
     write_vtu(folder.path() / name, box_mesh(2, 1, 1), std::array{-1.0, 1.0}, fields);
   }
 
@@ -39,9 +39,9 @@ TEST_F(Vtu, ReplacesALongerFileCompletely) {
 
 TEST_F(Vtu, AFailureLeavesTheOldFileAndNothingElse) {
   folder.write("u.vtu", "old");
-  const VtuField failing{"u", [](std::int64_t element, std::span<double>) {
-                           if (element == 1) throw Error("lost");
-                         }};
+  const OutputField failing{"u", [](std::int64_t element, std::span<double>) {
+                              if (element == 1) throw Error("lost");
+                            }};
   EXPECT_THROW(write("u.vtu", {failing}), Error);
   EXPECT_EQ(folder.read("u.vtu"), "old");
   EXPECT_EQ(file_count(), 1);
@@ -49,7 +49,7 @@ TEST_F(Vtu, AFailureLeavesTheOldFileAndNothingElse) {
 
 TEST_F(Vtu, ASignalThatEndsTheCallerLeavesNothing) {
   for (const int number : {SIGTERM, SIGUSR1, SIGALRM, SIGRTMIN}) {
-    const VtuField signalling{"u", [=](std::int64_t, std::span<double>) { std::raise(number); }};
+    const OutputField signalling{"u", [=](std::int64_t, std::span<double>) { std::raise(number); }};
     EXPECT_EXIT(write("u.vtu", {signalling}), testing::KilledBySignal(number), "");
     EXPECT_EQ(file_count(), 0);
   }

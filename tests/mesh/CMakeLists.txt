@@ -22,7 +22,7 @@ lockstep_add_tests(mesh
   topology_test.cpp
   trouble_test.cpp)
 target_link_libraries(test-mesh PRIVATE
-  lockstep-internal fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  in-process-ranks fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
 target_compile_definitions(test-mesh PRIVATE LOCKSTEP_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 # These tests compute little, and compile faster unoptimised.
 target_compile_options(test-mesh PRIVATE -O0)

@@ -9,11 +9,11 @@
 #include <fmt/ranges.h>
 
 #include "comm/checksum.hpp"
-#include "comm/in_process.hpp"
 #include "mesh/distributed/shares.hpp"
 #include "mesh/share.hpp"
 #include "mesh_files.hpp"
 #include "space/space_data.hpp"
+#include "support/in_process.hpp"
 #include "support/meshes.hpp"
 #include "support/scratch.hpp"
 #include "support/test_data.hpp"

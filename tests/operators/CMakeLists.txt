@@ -1,7 +1,7 @@
 lockstep_add_tests(operators flow_operators_test.cpp helmholtz_test.cpp node_operators_test.cpp
   operator_bits_test.cpp operator_values_test.cpp)
 lockstep_add_form(test-operators slope_form.hpp test::SlopeForm)
-target_link_libraries(test-operators PRIVATE lockstep-internal PkgConfig::highway)
+target_link_libraries(test-operators PRIVATE in-process-ranks PkgConfig::highway)
 target_compile_options(test-operators PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>)
 if(LOCKSTEP_HAS_CUDA)
   target_sources(test-operators PRIVATE device_test.cu)

@@ -4,5 +4,5 @@ lockstep_add_tests(space
   point_arrays_test.cpp
   regions_on_ranks_test.cpp
   space_test.cpp)
-target_link_libraries(test-space PRIVATE lockstep-internal PkgConfig::highway)
+target_link_libraries(test-space PRIVATE in-process-ranks PkgConfig::highway)
 target_compile_options(test-space PRIVATE -O0)

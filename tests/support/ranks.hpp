@@ -6,7 +6,7 @@
 
 #include <lockstep/mesh/partition.hpp>
 
-#include "comm/in_process.hpp"
+#include "support/in_process.hpp"
 #include "support/meshes.hpp"
 #include "support/spaces.hpp"
 

@@ -77,8 +77,8 @@ class Elementary {
 
   /// E / (E + 2) with E = exp(2 |x|) - 1, each as a pair of numbers.
   LOCKSTEP_DEVICE static T tanh(T x) {
-    constexpr T tiny = single ? 0x1p-13 : 0x1p-28;  // Below it the result is x, and above this 1.
-    constexpr T large = single ? 10 : 20;
+    constexpr T tiny = single ? 0x1p-13 : 0x1p-28;  // Below it the result is x.
+    constexpr T large = single ? 10 : 20;           // Above it the result is 1.
     const Bits magnitude = to_bits(x) & ~F::sign;
     const Pair top = expm1(mul(magnitude < to_bits(large) ? bit_cast<T>(magnitude) : large, 2));
     const bool above_two = top.high > 2;

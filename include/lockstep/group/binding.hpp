@@ -18,8 +18,6 @@ struct Binding {
   int destinations = 0;             ///< The receivers other than the leader.
   std::vector<Coordinate> members;  ///< The receivers by live index, then a dedicated feeder.
   Layout layout;
-
-  bool has_feeder() const { return !box.contains(leader); }
 };
 
 /// The leader is one of the receivers, or else a dedicated feeder. Refuses with NoReceivers,

@@ -52,7 +52,7 @@ struct ScanJob {
   Input in;
   Output out;
   std::int64_t length = 0;
-  Scan kind = Scan::inclusive;
+  Scan kind = Scan::inclusive;  ///< The CPU's engine takes no other.
 };
 
 enum class Normalization { softmax, logsumexp, rms_norm };

@@ -4,8 +4,8 @@
 #include <lockstep/coop/bulk_copy.hpp>
 #include <lockstep/coop/launch.hpp>
 
-#include "array/axes/gpu/team.hpp"
 #include "array/matmul/product.hpp"
+#include "array/types.hpp"
 
 namespace lockstep::array::backend {
 

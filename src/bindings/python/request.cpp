@@ -89,4 +89,15 @@ nb::object report_to_python(const cli::Report& report) {
   return entries;
 }
 
+std::optional<Space> space_in_shares(const cli::SolveRequest& request, const Communicator& ranks) {
+  std::vector<std::string> notes;
+  try {
+    const ReleasedGil released;
+    return cli::space_in_shares(request, ranks, request.options.execution.threads, notes);
+  } catch (const Error&) {
+    nb::module_::import_("lockstep._mesh").attr("warn_of_new_notes")(to_python(notes), nb::list());
+    throw;
+  }
+}
+
 }  // namespace lockstep::python

@@ -25,6 +25,9 @@ auto with_case_lines(const Request& request, const Work& work) try {
 /// The same files after a change of the working directory.
 cli::Inputs with_absolute_paths(cli::Inputs inputs);
 
+/// Collective. If the set-up fails, it first warns of the mesh's notes, which may explain that.
+std::optional<Space> space_in_shares(const cli::SolveRequest& request, const Communicator& ranks);
+
 nb::object report_to_python(const cli::Report& report);
 
 }  // namespace lockstep::python

@@ -30,16 +30,12 @@ cli::PosedProblem pose(const cli::SolveJob& job, const Space& space, const nb::d
 Space space_for(const cli::SolveRequest& request, const cli::Inputs& inputs,
                 const Communicator& ranks, nb::handle steps) {
   if (const nb::object given = steps.attr("space"); !given.is_none()) return nb::cast<Space>(given);
-  const int threads = request.options.execution.threads;
-  if (const auto shared =
-          without_gil([&] { return cli::space_in_shares(request, ranks, threads); })) {
-    return *shared;
-  }
+  if (const auto shared = space_in_shares(request, ranks)) return *shared;
   nb::object made;
   together(ranks, [&] { made = steps.attr("make_mesh")(); });
   const Mesh& mesh = nb::cast<const Mesh&>(made);
   const ReleasedGil released;
-  return cli::make_space(mesh, request, inputs, ranks, threads);
+  return cli::make_space(mesh, request, inputs, ranks, request.options.execution.threads);
 }
 
 cli::Outcome run_steps(const cli::SolveRequest& request, const cli::Inputs& earlier,

@@ -64,12 +64,6 @@ Space on_mesh(const Mesh& mesh, nb::handle given, const cli::Inputs& inputs,
   return cli::make_space(mesh, request, inputs, ranks, request.options.execution.threads);
 }
 
-std::optional<Space> in_shares(nb::handle given, const Communicator& ranks) {
-  const cli::SolveRequest request = request_of(given);
-  const ReleasedGil released;
-  return cli::space_in_shares(request, ranks, request.options.execution.threads);
-}
-
 Space on_elements(int order, const HostArray<std::int64_t>& numbers,
                   const HostArray<std::int64_t>& point_ids, const HostArray<double>& x,
                   const HostArray<double>& y, const HostArray<double>& z, const Communicator& ranks,
@@ -185,7 +179,12 @@ void bind_space(nb::module_& module) {
       .def("mask", mask, "labels"_a);
 
   module.def("space_on_mesh", on_mesh, "mesh"_a, "request"_a, "inputs"_a, "ranks"_a);
-  module.def("space_in_shares", in_shares, "request"_a, "ranks"_a);
+  module.def(
+      "space_in_shares",
+      [](nb::handle given, const Communicator& ranks) {
+        return space_in_shares(request_of(given), ranks);
+      },
+      "request"_a, "ranks"_a);
   module.def("space_on_elements", on_elements, "order"_a, "numbers"_a, "point_ids"_a, "x"_a, "y"_a,
              "z"_a, "ranks"_a, "threads"_a);
 }

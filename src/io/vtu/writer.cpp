@@ -63,7 +63,8 @@ void add_cell_arrays(const LagrangeCell& cell, std::span<const std::int64_t> pla
 }
 
 /// VTK wants the components of each point together.
-void add_field_arrays(const VtuField& field, LagrangeCell& cell, std::vector<DataArray>& arrays) {
+void add_field_arrays(const OutputField& field, LagrangeCell& cell,
+                      std::vector<DataArray>& arrays) {
   const int count = cell.point_count();
   const int components = field.components;
   if (components < 1 || components > max_components) {
@@ -133,7 +134,7 @@ std::string xml_header(const std::vector<DataArray>& arrays, std::int64_t cells,
 }
 
 void write_cells(const std::filesystem::path& path, const Mesh& mesh, const ElementPlaces& elements,
-                 std::span<const double> nodes, std::span<const VtuField> fields,
+                 std::span<const double> nodes, std::span<const OutputField> fields,
                  const std::vector<DataArray>& more = {}) {
   const StrictFloatMode mode;
   if (nodes.size() < 2 || std::ranges::adjacent_find(nodes, std::greater_equal{}) != nodes.end()) {
@@ -149,7 +150,7 @@ void write_cells(const std::filesystem::path& path, const Mesh& mesh, const Elem
   } else {
     add_cell_arrays<std::int64_t>(cell, elements.places, arrays);
   }
-  for (const VtuField& field : fields) add_field_arrays(field, cell, arrays);
+  for (const OutputField& field : fields) add_field_arrays(field, cell, arrays);
   arrays.insert(arrays.end(), more.begin(), more.end());
 
   std::vector<FileSection> sections{{xml_header(arrays, cells, points)}};
@@ -164,14 +165,14 @@ void write_cells(const std::filesystem::path& path, const Mesh& mesh, const Elem
 }  // namespace
 
 void write_vtu(const std::filesystem::path& path, const Mesh& mesh, std::span<const double> nodes,
-               std::span<const VtuField> fields) {
+               std::span<const OutputField> fields) {
   write_cells(path, mesh, ElementPlaces::of(mesh), nodes, fields);
 }
 
 void write_vtu(const std::filesystem::path& path, const Space& space,
-               std::span<const VtuField> fields) {
+               std::span<const OutputField> fields) {
   std::string names;
-  for (const VtuField& field : fields) {
+  for (const OutputField& field : fields) {
     names += (names.empty() ? "" : ", ") + field.name;
     if (field.components != 1) names += fmt::format(" of {} components", field.components);
   }

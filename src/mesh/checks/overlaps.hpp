@@ -10,8 +10,8 @@ namespace lockstep {
 /// solved as bodies that do not touch.
 void refuse_overlaps(const Mesh& mesh, std::span<const ElementFace> boundary);
 
-/// The share of an element's thickness by which it may overlap another: a hundredth, or more in a
-/// layer so thin that single precision blurs it.
+/// The fraction of an element's thickness by which it may overlap another: a hundredth, or more in
+/// a layer so thin that single precision blurs it.
 double allowed_overlap(const Mesh& mesh, std::int64_t element);
 
 }  // namespace lockstep

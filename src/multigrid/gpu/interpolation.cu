@@ -4,7 +4,7 @@
 
 #include <lockstep/detail/pass_arguments.hpp>
 
-#include "operators/dispatch_side.hpp"
+#include "basis/basis.hpp"
 #include "runtime/side.hpp"
 #include "space/column_parts.hpp"
 

@@ -2,6 +2,7 @@
 
 #include <lockstep/detail/pass_arguments.hpp>
 
+#include "operators/dispatch_side.hpp"
 #include "operators/gpu/columns.hpp"
 #include "operators/gpu/fragments.hpp"
 #include "runtime/side.hpp"

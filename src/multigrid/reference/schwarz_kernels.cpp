@@ -19,7 +19,7 @@ void solve_element(const SchwarzJob<T>& job, std::int64_t element) {
   const ShortDouble* weights = job.weights + element * points;
   double cube[max_side * max_side * max_side];
   const auto contract = [&](int axis, const double* matrix) {
-    const int inner = axis == 0 ? 1 : axis == 1 ? n : n * n;
+    const int inner = stride_along(axis, n);
     double result[max_side * max_side * max_side];
     reference::contract(matrix, n, n, {inner, n * n / inner}, cube, result);
     std::copy_n(result, points, cube);

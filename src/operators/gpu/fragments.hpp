@@ -45,7 +45,7 @@ struct OperandCube {
   }
 };
 
-/// A lane's share of the derivative matrix, or of its transpose.
+/// A lane's two entries of a matrix with 8 columns, or of its transpose.
 template <Direction direction>
 LOCKSTEP_DEVICE Pair matrix_fragment(const double* matrix, LanePlace lane, int row) {
   Pair fragment;

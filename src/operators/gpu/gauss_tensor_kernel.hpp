@@ -140,9 +140,7 @@ struct GaussTensorKernel : AnyLayoutArguments<tile_side, F> {
     const GaussFragments fragments = load_fragments(seat.lane);
     // Unrolled, this loop would be interleaved with the geometry, and spill.
     const int components = forget(F::components);
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+    LOCKSTEP_UNROLL_BY(1)
     for (int input = 0; input < components; ++input) {
       const int plane = plane_of(input, c);
       const GaussPoints r = fragments.to_points(Matrix::slopes, Matrix::values, seat.own(plane));
@@ -161,8 +159,8 @@ struct GaussTensorKernel : AnyLayoutArguments<tile_side, F> {
     }
   }
 
-  /// Two planes fill the rows of a product along s. A lane gets the columns i = g, j = 2 t and 2 t
-  /// + 1.
+  /// Two planes fill the rows of a product along s.
+  /// A lane gets the columns i = g, j = 2 t and 2 t + 1.
   LOCKSTEP_DEVICE void finish(const Seat& seat, int output) const {
     const LanePlace lane = seat.lane;
     const GaussFragments fragments = load_fragments(lane);

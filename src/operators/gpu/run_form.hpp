@@ -1,6 +1,7 @@
 // Picks and launches the kernel for one form.
 #pragma once
 
+#include "operators/dispatch_side.hpp"
 #include "operators/gpu/gauss_kernel.hpp"
 #include "operators/gpu/gauss_tensor_kernel.hpp"
 #include "operators/gpu/line_kernel.hpp"
@@ -51,8 +52,7 @@ void launch_planes(const OnThisSide& on, const FormJob<F>& job) {
 
 template <class F>
 void launch_gauss_tiles(const OnThisSide& on, const FormJob<F>& job) {
-  constexpr GaussChoice choice = gauss_tuning<F>;
-  using Chosen = GaussTensorKernel<F, choice.subgroups, choice.resident_blocks>;
+  using Chosen = GaussTensorKernel<F, gauss_tuning.subgroups, gauss_tuning.resident_blocks>;
   launch_over(on, job.batch.count, 1, Chosen::shared_bytes, Chosen(job));
 }
 

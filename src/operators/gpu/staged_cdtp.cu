@@ -127,12 +127,7 @@ struct StagedCdtp {
 
 bool has_copy_engine() {
 #ifdef __CUDACC__
-  int device = 0;
-  int major = 0;
-  check_cuda(cudaGetDevice(&device), "finding the current GPU");
-  check_cuda(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device),
-             "asking for the GPU's generation");
-  return major >= 9;
+  return detail::device_attribute(cudaDevAttrComputeCapabilityMajor) >= 9;
 #else
   return true;
 #endif

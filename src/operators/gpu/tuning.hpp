@@ -48,7 +48,6 @@ struct GaussChoice {
   int resident_blocks;
 };
 
-template <class F>
 inline constexpr GaussChoice gauss_tuning{3, 4};
 
 /// The Helmholtz operator at orders 1 to 11, with recomputed and with stored geometry.

@@ -12,7 +12,7 @@ struct ReferenceMachine {
 
   void along(int axis, const double* matrix, const double* /*transposed*/, const double* in,
              const double* start, double* out) const {
-    const int inner = axis == 0 ? 1 : axis == 1 ? n : n * n;
+    const int inner = stride_along(axis, n);
     reference::continue_chains(matrix, n, n, {inner, n * n / inner}, in, start, out);
   }
 

@@ -1,7 +1,7 @@
 // What the cpu backend's element kernels keep in the first-level cache, and fetch into it.
 #pragma once
 
-#include "operators/dispatch_side.hpp"
+#include "basis/basis.hpp"
 #include "space/layout.hpp"
 
 namespace lockstep::internal::simd {

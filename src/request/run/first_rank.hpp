@@ -8,6 +8,7 @@
 
 namespace lockstep::cli {
 
+/// As a dot product, since the library exports no plain reduction. Exact up to 2^53.
 inline std::int64_t sum_over(const Communicator& ranks, std::int64_t own) {
   if (ranks.size() == 1) return own;
   const double term = static_cast<double>(own);

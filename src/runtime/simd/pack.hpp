@@ -94,13 +94,8 @@ template <int lanes>
 Pack<lanes> mul_sub(const Pack<lanes>& a, const Pack<lanes>& b, const Pack<lanes>& c) {
   return {{}, hn::MulSub(a.vector, b.vector, c.vector)};
 }
-template <int lanes>
-Pack<lanes> neg_mul_add(const Pack<lanes>& a, const Pack<lanes>& b, const Pack<lanes>& c) {
-  return {{}, hn::NegMulAdd(a.vector, b.vector, c.vector)};
-}
 
 using internal::mul_add;
-using internal::neg_mul_add;
 using internal::store;
 
 /// Where Highway's MulAdd is not fused, work goes point by point through std::fma.

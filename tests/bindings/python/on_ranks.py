@@ -1,6 +1,7 @@
 """Every rank of mpirun runs all of these."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -9,7 +10,7 @@ import threading
 import numpy as np
 import pytest
 from mpi4py import MPI
-from support import CHANNEL, ENDLESS, ENDLESS_MESH, PIPE, PIPE_DIGEST, random, same_bits
+from support import CHANNEL, ENDLESS, ENDLESS_MESH, PIPE, PIPE_DIGEST, ROOT, random, same_bits
 
 import lockstep
 
@@ -29,6 +30,18 @@ def test_the_pipe_has_its_digest():
     result = lockstep.solve(PIPE, dirichlet={"W": "0"}, comm=WORLD)
     assert (result.digest, result.ranks, result.elements) == (PIPE_DIGEST, WORLD.size, 240)
     assert WORLD.allreduce(len(result.values)) == 240
+
+
+def test_a_set_up_that_fails_still_warns_of_the_notes(tmp_path):
+    path = WORLD.bcast(tmp_path / "mirrored.re2")
+    if WORLD.rank == 0:
+        shutil.copy(ROOT / "fuzz/corpus/re2/accepted/solid-mirrored-v4", path)
+    WORLD.barrier()
+    tiny = [f"1e-70*{axis}" for axis in "xyz"]
+    for use in (lockstep.Space, lockstep.solve):
+        with pytest.warns(lockstep.MeshWarning) as caught, pytest.raises(lockstep.Error):
+            use(path, map=tiny, comm=WORLD)
+        assert any("left-handed" in str(warning.message) for warning in caught)
 
 
 def test_a_flow_has_its_bits_and_stops_together():

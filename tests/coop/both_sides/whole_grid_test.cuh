@@ -123,7 +123,9 @@ struct AddToBins {
     for (int bin = block::thread_id(); bin < bins; bin += block::size()) own[bin] = {};
     block::barrier();
     for (auto i = grid::thread_id(); i < size; i += grid::thread_count()) {
-      (i % 2 == 0 ? own : totals)[i % bins].add_atomic(values[i]);
+      // Named, as GCC 12 with UBSan miscompiles a subscript on a choice of pointers.
+      Accumulator<T>* const target = i % 2 == 0 ? own : totals;
+      target[i % bins].add_atomic(values[i]);
     }
     block::barrier();
     if (block::thread_id() < bins) totals[block::thread_id()].merge_atomic(own[block::thread_id()]);

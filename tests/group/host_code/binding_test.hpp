@@ -60,7 +60,6 @@ std::string check_cores(const Grid& grid, const std::vector<Coordinate>& receive
   EXPECT_EQ(binding.leader, leader);
   EXPECT_EQ(binding.members, members);
   EXPECT_EQ(binding.destinations, receivers.size() - (inside ? 1 : 0));
-  EXPECT_EQ(binding.has_feeder(), !inside);
   return inside ? "inside" : "fed";
 }
 

@@ -23,7 +23,7 @@ __device__ inline std::uint64_t nanoseconds() {
 }
 
 __device__ inline std::uint32_t address_of(const void* shared) {
-  return static_cast<std::uint32_t>(__cvta_generic_to_shared(shared));
+  return lockstep::detail::shared_address(shared);
 }
 
 /// Keeps an address in a register. The compiler would work it out at each use, from a slow one.

@@ -16,7 +16,7 @@ namespace lockstep::array::backend {
 template <Real W>
 struct ScatterKernel {
   using Total = Accumulator<W>;
-  static constexpr int max_threads = 256;
+  static constexpr int max_threads = team_block_threads;
   static constexpr int in_flight = 4;
   static constexpr int cached = sizeof(W) == 4 ? 256 : 64;
   static constexpr std::uint32_t unclaimed = UINT32_MAX;

@@ -13,17 +13,6 @@ namespace lockstep::array::backend {
 
 inline constexpr int team_block_threads = 256;
 
-/// Loads of 16 bytes are the widest.
-template <class T, int Count>
-struct alignas(sizeof(T) * Count < 16 ? sizeof(T) * Count : 16) Vector {
-  T items[Count];
-};
-
-template <int Count, class T>
-LOCKSTEP_DEVICE Vector<T, Count> load_vector(const T* first) {
-  return load(reinterpret_cast<const Vector<T, Count>*>(first));
-}
-
 inline bool is_aligned(const void* address, std::int64_t bytes) {
   return reinterpret_cast<std::uintptr_t>(address) % bytes == 0;
 }

@@ -1,4 +1,4 @@
-#include "comm/in_process.hpp"
+#include "support/in_process.hpp"
 
 #include <algorithm>
 #include <atomic>
